@@ -1,0 +1,1 @@
+"""The SQLite index of one workspace: its schema and all SQL."""

@@ -1,0 +1,98 @@
+"""The tables of an index.
+
+Invariant: a symbol's row id is its file's id shifted left by `SLOT_BITS`, plus a slot that the
+symbol keeps for as long as its public id stays the same. So edges from other files survive an
+edit, and everything of one file is one range of ids. Slot 0 is the file's own symbol. Row ids
+depend on the history of edits: no answer may show them or be ordered by them.
+"""
+
+from enum import IntEnum
+
+SLOT_BITS = 20
+SLOT_MASK = (1 << SLOT_BITS) - 1
+
+
+class EdgeKind(IntEnum):
+    """As stored in `edges.kind`; the public name is the member's, in lower case."""
+
+    CALLS = 0
+    INSTANTIATES = 1
+    IMPORTS = 2
+    EXTENDS = 3
+    IMPLEMENTS = 4
+    OVERRIDES = 5
+    REFERENCES = 6
+
+
+TABLES = """
+CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;  -- 'format', and 'changed_at' in Unix seconds.
+
+-- Every listed file, source or not.
+CREATE TABLE files(
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,                 -- The path's last part.
+    stamp INTEGER NOT NULL,
+    language TEXT,                      -- NULL: of no supported language.
+    indexed INTEGER NOT NULL,           -- Whether it has facts and symbols.
+    problem TEXT,                       -- Why it is left out, or what is wrong in it if it is indexed.
+    hash BLOB,                          -- `content_hash` of its bytes, if they were read.
+    lines INTEGER NOT NULL,
+    is_test INTEGER NOT NULL,
+    symbols INTEGER NOT NULL            -- Not counting the file's own.
+);
+CREATE TABLE facts(file INTEGER PRIMARY KEY, slots BLOB, facts BLOB NOT NULL);
+CREATE TABLE published(space TEXT, name TEXT, file INTEGER, PRIMARY KEY(space, name, file)) WITHOUT ROWID;
+
+-- The outcome of linking an indexed file. Calls are counted by where they lead.
+CREATE TABLE links(
+    file INTEGER PRIMARY KEY,
+    linked INTEGER NOT NULL,
+    open INTEGER NOT NULL,
+    external INTEGER NOT NULL,
+    edges INTEGER NOT NULL,
+    dependencies BLOB NOT NULL
+);
+
+-- The public id is the path for a file's own symbol, and otherwise path || '#' || local_id.
+CREATE TABLE symbols(
+    id INTEGER PRIMARY KEY,
+    local_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    container TEXT,
+    parent INTEGER,                     -- The symbol that it is written in; NULL for a file.
+    kind TEXT NOT NULL,
+    start_line INTEGER NOT NULL,
+    end_line INTEGER NOT NULL,
+    name_line INTEGER NOT NULL,
+    signature TEXT NOT NULL,
+    doc TEXT NOT NULL
+);
+
+-- An edge belongs to the file of its source. `place` tells apart those of one line, in their order.
+CREATE TABLE edges(
+    source INTEGER, line INTEGER, place INTEGER, kind INTEGER, target INTEGER,
+    PRIMARY KEY(source, line, place, kind, target)
+) WITHOUT ROWID;
+CREATE TABLE open_calls(
+    source INTEGER, line INTEGER, place INTEGER, name TEXT,
+    PRIMARY KEY(source, line, place, name)
+) WITHOUT ROWID;
+
+-- Both hold text made by `words.searchable`. A symbol's body is its lines, less those of its members.
+CREATE VIRTUAL TABLE symbol_text USING fts5(
+    name, about, body, path, content='', contentless_delete=1, tokenize='porter unicode61'
+);  -- rowid: symbols.id; about: signature and doc.
+CREATE VIRTUAL TABLE file_text USING fts5(
+    path, body, content='', contentless_delete=1, tokenize='porter unicode61'
+);  -- rowid: files.id.
+"""
+
+# Made after a first index's rows are in, which is quicker than keeping them in step.
+INDEXES = """
+CREATE INDEX files_by_name ON files(name);
+CREATE INDEX published_by_file ON published(file);
+CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE);
+CREATE INDEX edges_by_target ON edges(target);
+CREATE INDEX open_calls_by_name ON open_calls(name);
+"""

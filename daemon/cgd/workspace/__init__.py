@@ -1,0 +1,1 @@
+"""Workspaces: the registry, file listing, watching and indexing."""
