@@ -34,6 +34,7 @@ CREATE TABLE files(
     name TEXT NOT NULL,                 -- The path's last part.
     stamp INTEGER NOT NULL,
     language TEXT,                      -- NULL: of no supported language.
+    family TEXT,                        -- Shared by the languages that can call each other.
     indexed INTEGER NOT NULL,           -- Whether it has facts and symbols.
     problem TEXT,                       -- Why it is left out, or what is wrong in it if it is indexed.
     hash BLOB,                          -- `content_hash` of its bytes, if they were read.
