@@ -1,0 +1,1 @@
+"""Which files a workspace holds. Everything here blocks, and runs in a thread."""

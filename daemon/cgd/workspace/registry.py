@@ -1,0 +1,123 @@
+"""The list of registered workspaces, in `workspaces.json`.
+
+Invariant: the registry is user data. It is replaced in one step or not at all, a damaged one is
+kept aside, and one that a later release wrote is never overwritten.
+"""
+
+import contextlib
+import json
+import os
+import re
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from cg.protocol.names import path_to_os, path_to_text
+from cg.protocol.operation import OperationError
+
+VERSION = 1
+
+_ROOT = re.compile(rb'"root"\s*:\s*("/(?:[^"\\\n]|\\.)*")')
+
+
+class _Header(msgspec.Struct):
+    version: int
+
+
+class _Entry(msgspec.Struct):
+    root: str
+
+
+class _Document(_Header):
+    workspaces: list[_Entry]
+
+
+class Registry:
+    def __init__(self, home: Path) -> None:
+        self._file = home / "workspaces.json"
+        self._frozen = False
+        self.problem: str | None = None
+        """What was wrong with the file when it was loaded."""
+
+    def load(self) -> list[Path]:
+        try:
+            content = self._file.read_bytes()
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            self._freeze(f"cannot be read ({error.strerror}). Put that right")
+            return []
+        try:
+            if msgspec.json.decode(content, type=_Header).version > VERSION:
+                self._freeze("was written by a later release. Upgrade codegraphd")
+                return _salvage(content)
+            entries = msgspec.json.decode(content, type=_Document).workspaces
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            return self._recover(content, str(error))
+        if not all(_is_root(entry.root) for entry in entries):
+            return self._recover(content, "a root is not an absolute path")
+        return [Path(path_to_os(entry.root)) for entry in entries]
+
+    def save(self, roots: Iterable[Path]) -> None:
+        if self._frozen:
+            raise OperationError(self.problem)
+        document = _Document(VERSION, [_Entry(path_to_text(str(root))) for root in sorted(roots)])
+        try:
+            _replace(self._file, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+        except OSError as error:
+            raise OperationError(
+                f"Cannot write {self._file}: {error.strerror}. Make room there or make it writable, and try again."
+            ) from error
+
+    def _freeze(self, cause_and_cure: str) -> None:
+        self._frozen = True
+        self.problem = f"{self._file} {cause_and_cure}, and run `cgd restart`. Until then it cannot be changed."
+
+    def _recover(self, content: bytes, cause: str) -> list[Path]:
+        roots = _salvage(content)
+        kept = self._file.with_name(f"{self._file.name}.damaged-{time.time_ns()}")
+        try:
+            _replace(kept, content)
+            self.save(roots)
+        except (OSError, OperationError):
+            self._freeze(f"is damaged ({cause}) and cannot be rewritten. Mend it")
+        else:
+            self.problem = (
+                f"{self._file} was damaged ({cause}), and is kept as {kept.name}. "
+                f"Workspaces recovered: {len(roots)}. Run `cg init` in any that is missing."
+            )
+        return roots
+
+
+def _is_root(text: str) -> bool:
+    return text.startswith("/") and "\0" not in text
+
+
+def _salvage(content: bytes) -> list[Path]:
+    """Return every root that is still written out whole."""
+    roots = []
+    for quoted in _ROOT.findall(content):
+        with contextlib.suppress(ValueError):
+            if _is_root(root := json.loads(quoted)):
+                roots.append(Path(path_to_os(root)))
+    return roots
+
+
+def _replace(file: Path, content: bytes) -> None:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = file.with_name(f"{file.name}.new")  # One name, so that crashes cannot pile drafts up.
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+    folder = os.open(file.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,144 @@
+"""From hints to an index that agrees with the disk.
+
+Invariant: changes alone are sent only while the index is known to hold everything else. At the
+start and after any failure, the whole listing is compared with it.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import anyio
+
+from cg.protocol.names import path_to_text
+from cgd.store.snapshot import Snapshot
+from cgd.store.stamps import stored_stamps
+from cgd.workspace.hints import Hints
+from cgd.workspace.jobs import Done, Failed, Job, Progress
+from cgd.workspace.listing.git import GitError
+from cgd.workspace.listing.stamps import differs
+from cgd.workspace.listing.tree import Tree
+from cgd.workspace.readers import NoIndexError, Readers
+from cgd.workspace.settings import Settings
+from cgd.workspace.supervisor import Supervisor
+
+MISSING = Failed("its folder is gone")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Shared by all workspaces. Only whole listings and builds queue, so an edit never waits for another project."""
+
+    listings: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(2))
+    builds: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(2))
+
+
+@dataclass(kw_only=True)
+class Updater:
+    """One task at a time may use it."""
+
+    root: Path
+    index_folder: Path
+    settings: Settings
+    limits: Limits
+    tree: Tree
+    readers: Readers
+    progress: Callable[[Progress], None]
+    indexer: Supervisor = field(default_factory=Supervisor)
+    _in_step: bool = False
+    _thread: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(1))
+
+    async def update(self, hints: Hints, *, rebuild: bool, on_fresh: Callable[[], None]) -> Done | Failed:
+        """Catch up. `on_fresh` is called before a rebuild if the old index has nothing to catch up with."""
+        whole = hints.everything or not self._in_step
+        self._in_step = False
+        if whole:
+            self.progress(Progress("listing", 0, 0))
+        limiter = self.limits.listings if whole else self._thread
+        try:
+            changed = await anyio.to_thread.run_sync(self.tree.refresh, hints, limiter=limiter)
+        except GitError as error:
+            return Failed(f"git cannot list its files ({error})")
+        if not self.tree.exists:
+            return MISSING
+        if isinstance(reason := self.tree.entries.get(""), str):
+            return Failed(f"it is {reason}")
+        if rebuild:
+            with contextlib.suppress(NoIndexError):
+                if await self.readers.read(self._agrees):
+                    on_fresh()
+            return await self._rebuild()
+        outcome = await (self._reconcile() if whole else self._send(changed))
+        if isinstance(outcome, Failed) and outcome.needs_rebuild:
+            return await self._rebuild()
+        return self._noted(outcome)
+
+    async def retire(self) -> None:
+        """Store the stamps of the files last edited, so that a restart has nothing to read, and end the indexer."""
+        if self._in_step:
+            self._in_step = False
+            self._noted(await self._send(await anyio.to_thread.run_sync(self.tree.confirm, limiter=self._thread)))
+        await self.indexer.stop()
+
+    async def _send(self, paths: set[str]) -> Done | Failed:
+        return await self.indexer.run(self._job(paths), self.progress) if paths else Done()
+
+    async def _reconcile(self) -> Done | Failed:
+        self.readers.reopen()  # An open connection would not show that the index was deleted.
+        try:
+            if await self.readers.read(self._agrees):
+                return Done()
+        except NoIndexError:
+            return Failed("there is no index", needs_rebuild=True)
+        return await self.indexer.run(await self._complete_job(), self.progress)
+
+    async def _rebuild(self) -> Done | Failed:
+        job = await self._complete_job()
+        job.rebuild = True
+        if not self.limits.builds.available_tokens:
+            self.progress(Progress("waiting for other workspaces", 0, 0))
+        async with self.limits.builds:
+            for folder in (self.index_folder.parent.parent, self.index_folder.parent, self.index_folder):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return self._noted(await self.indexer.run(job, self.progress))
+
+    def _noted(self, outcome: Done | Failed) -> Done | Failed:
+        self._in_step = isinstance(outcome, Done)
+        if isinstance(outcome, Done) and outcome.rebuilt:
+            self.readers.reopen()
+        return outcome
+
+    def _agrees(self, snapshot: Snapshot) -> bool:
+        stored = stored_stamps(snapshot)
+        for path, entry in self.tree.entries.items():
+            if (row := stored.get(path_to_text(path))) is None:
+                return False
+            stamp, problem = row
+            if differs(stamp, entry) if isinstance(entry, int) else problem != entry:
+                return False
+        return len(stored) == len(self.tree.entries)
+
+    async def _complete_job(self) -> Job:
+        job = await anyio.to_thread.run_sync(self._job, self.tree.entries, limiter=self._thread)
+        job.complete = True
+        return job
+
+    def _job(self, paths: Iterable[str]) -> Job:
+        job = Job(
+            root=path_to_text(str(self.root)),
+            index_folder=path_to_text(str(self.index_folder)),
+            stamps={},
+            workers=self.settings.workers,
+            max_file_size=self.settings.max_file_size,
+            parse_timeout=self.settings.parse_timeout,
+        )
+        for path in sorted(paths):
+            match self.tree.entries.get(path):
+                case int(stamp):
+                    job.stamps[path_to_text(path)] = stamp
+                case str(reason):
+                    job.left_out[path_to_text(path)] = reason
+                case None:
+                    job.removed.append(path_to_text(path))
+        return job

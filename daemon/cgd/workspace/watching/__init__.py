@@ -1,0 +1,1 @@
+"""Learning that files changed: `base.Watcher` is the interface, and `choice` picks one."""

@@ -1,0 +1,350 @@
+"""One registered folder, and the barrier in front of its index.
+
+Invariant: an answer reflects every write that finished before the question came, or its notes say
+that it may not. Hints gather in one batch while the one before is indexed, and a question waits for
+the last batch that holds any.
+"""
+
+import contextlib
+import logging
+import math
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import anyio
+
+from cg.protocol.names import path_to_text
+from cg.protocol.operation import OperationError
+from cgd.store.snapshot import Snapshot
+from cgd.workspace.hints import Hints
+from cgd.workspace.jobs import Done, Failed, Progress
+from cgd.workspace.listing.tree import Tree
+from cgd.workspace.readers import NoIndexError, Readers
+from cgd.workspace.settings import Settings
+from cgd.workspace.updater import MISSING, Limits, Updater
+from cgd.workspace.watching.choice import choose_watcher
+from cgd.workspace.watching.portable import SharedWatchfiles
+
+T = TypeVar("T")
+OnProgress = Callable[[Progress], None]
+
+_CATCH_UP_SECONDS = 2.0
+_FIRST_INDEX_SECONDS = 20.0
+_KEEP_INDEXER_SECONDS = 20.0
+_MOST_DEBOUNCES = 10  # A file written without pause is still indexed now and then.
+_CLOSED = Failed("it was removed, or the daemon is stopping")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class WorkspaceState:
+    state: Literal["ready", "indexing", "missing", "failed"]
+    problem: str | None
+    progress: Progress | None
+    watcher: str
+    size_bytes: int
+
+
+@dataclass
+class _Batch:
+    hints: Hints = field(default_factory=Hints)
+    rebuild: bool = False
+    last_hint: float = 0.0
+    begun: anyio.Event = field(default_factory=anyio.Event)
+    """It holds a hint."""
+    wanted: anyio.Event = field(default_factory=anyio.Event)
+    """Someone waits for it, so the debounce is off."""
+    fresh: anyio.Event = field(default_factory=anyio.Event)
+    """Questions need wait no longer. Only in a rebuild is that before it has finished."""
+    finished: anyio.Event = field(default_factory=anyio.Event)
+    outcome: Done | Failed = field(default_factory=Done)
+
+    def finish(self, outcome: Done | Failed) -> None:
+        self.outcome = outcome
+        self.fresh.set()
+        self.finished.set()
+
+
+@dataclass(frozen=True)
+class Commons:
+    """What all workspaces share."""
+
+    home: Path
+    settings: Settings
+    limits: Limits = field(default_factory=Limits)
+    watchfiles: SharedWatchfiles = field(default_factory=SharedWatchfiles)
+
+
+class Workspace:
+    def __init__(self, root: Path, index_folder: Path, commons: Commons) -> None:
+        self.root = root
+        self.index_folder = index_folder
+        self.editors = 0
+        self._name = path_to_text(str(root))
+        self._settings = settings = commons.settings
+        self._next = _Batch()
+        self._current: _Batch | None = None
+        self._failure: Failed | None = None
+        self._progress: Progress | None = None
+        self._listeners: list[OnProgress] = []
+        self._last_job = 0.0
+        self._life = anyio.CancelScope()
+        self._closed = anyio.Event()
+        self._watcher = choose_watcher(settings.watcher, root, self._notify, commons.watchfiles)
+        self._tree = Tree(root, hidden=commons.home, max_file_size=settings.max_file_size, watch=self._watcher)
+        self._readers = Readers(root, index_folder)
+        self._updater = Updater(
+            root=root,
+            index_folder=index_folder,
+            settings=settings,
+            limits=commons.limits,
+            tree=self._tree,
+            readers=self._readers,
+            progress=self._report,
+        )
+        self._demand(Hints(everything=True))
+
+    async def read(
+        self, action: Callable[[Snapshot], T], wait: bool, progress: OnProgress | None = None
+    ) -> tuple[T, list[str]]:
+        """Catch up, and return the action's result with the notes that must lead the answer.
+
+        With `wait`, catching up takes as long as it takes, and its failure is an error.
+        """
+        started = anyio.current_time()
+        batch = self._barrier()
+        with self._reporting_to(progress):
+            notes = await self._catch_up(batch, math.inf if wait else started + _CATCH_UP_SECONDS)
+            if notes and wait:
+                raise OperationError(notes[0])
+            deadline = math.inf if wait else started + _FIRST_INDEX_SECONDS
+            for rebuild in (False, True):
+                generation = self._readers.generation
+                with contextlib.suppress(NoIndexError):
+                    return await self._readers.read(action), notes
+                # Most often it is being built. Otherwise it is damaged, perhaps where only this action looks.
+                batch = self._demand(Hints(), rebuild=rebuild and generation == self._readers.generation)
+                await self._await_index(batch, deadline)
+                notes = []
+            try:
+                return await self._readers.read(action), notes
+            except NoIndexError as error:
+                raise OperationError(self._explain(Failed("even a new index cannot be read"))) from error
+
+    async def peek(self, action: Callable[[Snapshot], T]) -> T | None:
+        """Run an action on the index as it is, if there is one."""
+        try:
+            return await self._readers.read(action)
+        except NoIndexError:
+            return None
+
+    async def sync(self, files: Sequence[Path] = (), rebuild: bool = False, progress: OnProgress | None = None) -> Done:
+        """Look at some files, or at all, whatever the watcher says. Return all that was done meanwhile."""
+        named = {self._locate(file) for file in files}
+        running = self._current
+        just_listed = running is not None and running.hints.everything
+        self._barrier()
+        hints = Hints(replaced=named) if named else Hints(sweep=just_listed, everything=not just_listed)
+        batch = self._demand(hints, rebuild=rebuild)
+        with self._reporting_to(progress):
+            await batch.finished.wait()
+        if isinstance(batch.outcome, Failed):
+            raise OperationError(self._explain(batch.outcome))
+        return _together(running.outcome, batch.outcome) if running else batch.outcome
+
+    def state(self) -> WorkspaceState:
+        exists = self._tree.exists
+        if exists and self._failure is MISSING and not self._current:
+            self._demand(Hints(everything=True))
+        state: Literal["ready", "indexing", "missing", "failed"] = "ready"
+        problem = self._tree.problem
+        if not exists:
+            state, problem = "missing", self._explain(MISSING)
+        elif self._progress or self._next.hints.everything:
+            state = "indexing"
+        elif self._failure:
+            state, problem = "failed", self._explain(self._failure)
+        return WorkspaceState(state, problem, self._progress, self._watcher.description, _size(self.index_folder))
+
+    async def run(self) -> None:
+        """Keep the index fresh until cancelled or closed."""
+        try:
+            with self._life:
+                async with anyio.create_task_group() as tasks:
+                    tasks.start_soon(self._watcher.run)
+                    while True:
+                        await self._await_batch()
+                        await self._index_batch()
+        finally:
+            self._life.cancel()
+            for batch in (self._current, self._next):
+                if batch:
+                    batch.finish(_CLOSED)
+            self._watcher.close()
+            await (self._updater.indexer.stop(patience=0) if self._current else self._updater.indexer.stop())
+            self._readers.reopen()
+            self._closed.set()
+
+    async def close(self) -> None:
+        self._life.cancel()
+        await self._closed.wait()
+
+    # The barrier.
+
+    def _notify(self, hints: Hints) -> None:
+        if hints:
+            self._next.hints.merge(hints)
+            self._next.last_hint = anyio.current_time()
+            self._next.begun.set()
+
+    def _demand(self, hints: Hints, *, rebuild: bool = False) -> _Batch:
+        """Have the next batch indexed as soon as can be, and return it."""
+        batch = self._next
+        batch.hints.merge(hints)
+        batch.rebuild |= rebuild
+        batch.begun.set()
+        batch.wanted.set()
+        return batch
+
+    def _barrier(self) -> _Batch | None:
+        """Return the batch that ends with every write so far in the index; None if they are there."""
+        if self._life.cancel_called:
+            raise OperationError(self._explain(_CLOSED))
+        if not self._tree.exists:
+            raise OperationError(self._explain(MISSING))
+        self._watcher.settle()
+        if self._tree.unwatched_changed():
+            self._notify(Hints(inputs=True))
+        if self._next.begun.is_set() or (self._failure and not self._current):
+            return self._demand(Hints())
+        return self._current
+
+    async def _catch_up(self, batch: _Batch | None, deadline: float) -> list[str]:
+        """Wait for a batch, and return what an answer must say if it is given now."""
+        if batch is None:
+            return []
+        with anyio.CancelScope(deadline=deadline):
+            await batch.fresh.wait()
+        if not batch.fresh.is_set():
+            return [f"The index is catching up{self._so_far()}: this answer may lack the latest changes."]
+        if batch.outcome in (MISSING, _CLOSED):
+            raise OperationError(self._explain(batch.outcome))
+        return [self._explain(batch.outcome)] if isinstance(batch.outcome, Failed) else []
+
+    async def _await_index(self, batch: _Batch, deadline: float) -> None:
+        with anyio.CancelScope(deadline=deadline):
+            await batch.finished.wait()
+        if not batch.finished.is_set():
+            raise OperationError(
+                f"The index of {self._name} is still being built{self._so_far()}. "
+                "Ask again shortly, or run `cg sync` to wait for it."
+            )
+        if isinstance(batch.outcome, Failed):
+            raise OperationError(self._explain(batch.outcome))
+
+    # The one task that updates the index.
+
+    async def _await_batch(self) -> None:
+        batch = self._next
+        if self._updater.indexer.running:
+            with anyio.CancelScope(deadline=self._last_job + _KEEP_INDEXER_SECONDS):
+                await batch.begun.wait()
+            if not batch.begun.is_set():
+                await self._updater.retire()
+                self._progress = None
+        await batch.begun.wait()
+        quiet = self._settings.debounce_ms / 1000
+        latest = anyio.current_time() + _MOST_DEBOUNCES * quiet
+        while not batch.wanted.is_set() and (due := min(batch.last_hint + quiet, latest)) > anyio.current_time():
+            with anyio.CancelScope(deadline=due):
+                await batch.wanted.wait()
+
+    async def _index_batch(self) -> None:
+        batch = self._current = self._next
+        self._next = _Batch()
+        try:
+            outcome = await self._updater.update(batch.hints, rebuild=batch.rebuild, on_fresh=batch.fresh.set)
+        except Exception as error:  # One workspace's trouble must not end the others.
+            _log.exception("Cannot update the index of %s", self._name)
+            self._next.hints.everything = True
+            await self._updater.indexer.stop(patience=0)
+            outcome = Failed(str(error) or type(error).__name__)
+        if isinstance(outcome, Done) and (outcome.changed or outcome.rebuilt):
+            self._last_job = anyio.current_time()
+            self._watcher.stir()
+        elif isinstance(outcome, Failed) and outcome != self._failure:
+            _log.warning("%s", self._explain(outcome))
+        self._failure = outcome if isinstance(outcome, Failed) else None
+        self._current = self._progress = None
+        batch.finish(outcome)
+
+    # Words and progress.
+
+    def _report(self, progress: Progress) -> None:
+        self._progress = progress
+        for listener in self._listeners:
+            listener(progress)
+
+    @contextlib.contextmanager
+    def _reporting_to(self, listener: OnProgress | None) -> Iterator[None]:
+        if listener is None:
+            yield
+            return
+        self._listeners.append(listener)
+        try:
+            if self._progress:
+                listener(self._progress)
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def _so_far(self) -> str:
+        if (progress := self._progress) is None:
+            return ""
+        return (
+            f" ({progress.phase}, {progress.done:,} of {progress.total:,})"
+            if progress.total
+            else f" ({progress.phase})"
+        )
+
+    def _explain(self, failure: Failed) -> str:
+        if failure is MISSING:
+            return f"The folder of the workspace {self._name} is missing. Put it back, or run `cg remove {self._name}`."
+        if failure is _CLOSED:
+            return f"The workspace {self._name} is closed: {failure.reason}."
+        return (
+            f"The index of {self._name} lacks the latest changes: {failure.reason.rstrip('.')}. "
+            "Run `cg sync` to try again, or `cg index` to rebuild it."
+        )
+
+    def _locate(self, file: Path) -> str:
+        """Return a file's path as the listing knows it. The file itself may be a link, or gone."""
+        path = Path(os.path.normpath(self.root / file))
+        path = Path(os.path.realpath(path.parent), path.name)
+        if not path.is_relative_to(self.root):
+            raise OperationError(f"{path_to_text(str(file))} is not in {self._name}. Name files of that workspace.")
+        return str(path)
+
+
+def _together(first: Done | Failed, second: Done) -> Done:
+    if isinstance(first, Failed):
+        return second
+    return Done(
+        changed=sorted({*first.changed, *second.changed}),
+        parsed=first.parsed + second.parsed,
+        linked=first.linked + second.linked,
+        rebuilt=first.rebuilt or second.rebuilt,
+    )
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    with contextlib.suppress(OSError):
+        for file in folder.iterdir():
+            with contextlib.suppress(OSError):
+                total += file.stat().st_size
+    return total
