@@ -47,11 +47,11 @@ class Line(Struct, kw_only=True):
 class SymbolReply(Reply, kw_only=True):
     """An answer about whatever a name stands for."""
 
-    symbols: list[Symbol] = []
+    symbols: list[Symbol]
     """The symbols that the answer covers, likeliest first. Empty if the name is unknown."""
-    matches: int = 0
+    matches: int
     """How many symbols have the name, which may be more than the answer covers."""
-    near: list[Symbol] = []
+    near: list[Symbol]
     """What an unknown name may have meant."""
 
 
@@ -104,7 +104,7 @@ class Definition(Struct, kw_only=True):
 
 
 class NodeReply(SymbolReply, kw_only=True):
-    definitions: list[Definition] = []
+    definitions: list[Definition]
     """For the first few of `symbols`."""
 
 
@@ -151,8 +151,8 @@ class CallCount(Struct, kw_only=True):
 
 
 class CallsReply(SymbolReply, kw_only=True):
-    calls: list[Call] = []
-    counts: list[CallCount] = []
+    calls: list[Call]
+    counts: list[CallCount]
     """Tests are counted even where they are not listed."""
     references: int = 0
     """For callers: the uses that are neither calls nor imports."""
@@ -220,10 +220,10 @@ class ImpactedFile(Struct, kw_only=True):
 
 
 class ImpactReply(SymbolReply, kw_only=True):
-    dependents: list[Dependent] = []
+    dependents: list[Dependent]
     """Nearest first. At distance 1, a symbol is listed once for each relation that it has."""
-    counts: list[DependentCount] = []
-    remaining_files: list[ImpactedFile] = []
+    counts: list[DependentCount]
+    remaining_files: list[ImpactedFile]
     """The later pages, summed up by file, nearest first."""
     page: Page
 

@@ -1,0 +1,45 @@
+"""Each question's answer and text.
+
+Invariant: a reply's text is made from the request and the reply alone, so it says nothing that the JSON lacks.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from cg.protocol.operation import Reply, Request
+from cg.protocol.questions import Callees, Callers, Files, Impact, Node, Search
+from cgd.query import calls, impact, node, search, tree
+from cgd.query.text.calls import callees_text, callers_text
+from cgd.query.text.common import printable
+from cgd.query.text.impact import impact_text
+from cgd.query.text.node import node_text
+from cgd.query.text.search import search_text
+from cgd.query.text.tree import files_text
+from cgd.store.snapshot import Snapshot
+
+ReplyT = TypeVar("ReplyT", bound=Reply)
+
+
+class _Question(NamedTuple):
+    answer: Callable[[Snapshot, Any], Any]
+    text: Callable[[Any, Any], list[str]]
+
+
+_CATALOG: dict[type, _Question] = {
+    Search: _Question(search.search, search_text),
+    Node: _Question(node.node, node_text),
+    Callers: _Question(calls.callers, callers_text),
+    Callees: _Question(calls.callees, callees_text),
+    Impact: _Question(impact.impact, impact_text),
+    Files: _Question(tree.files, files_text),
+}
+
+
+def answer(snapshot: Snapshot, request: Request[ReplyT]) -> ReplyT:
+    reply: ReplyT = _CATALOG[type(request)].answer(snapshot, request)
+    return reply
+
+
+def render(request: Request[Any], reply: Reply) -> str:
+    """Return a reply's text, without its notes and without a final newline."""
+    return printable(_CATALOG[type(request)].text(request, reply))

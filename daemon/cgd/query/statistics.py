@@ -1,0 +1,56 @@
+"""What `status` says about an index."""
+
+from cg.protocol.questions import Details, FileProblem, Totals
+from cgd.query.text.common import printable, tally
+from cgd.store.read import counts, files
+from cgd.store.snapshot import Snapshot
+
+_MOST_FILES_LISTED = 40
+
+
+def totals(snapshot: Snapshot) -> Totals:
+    file_count, symbol_count = counts.files_and_symbols(snapshot)
+    return Totals(
+        files=file_count,
+        symbols=symbol_count,
+        edges=counts.links(snapshot).edges,
+        changed_at=counts.changed_at(snapshot),
+    )
+
+
+def details(snapshot: Snapshot) -> Details:
+    links = counts.links(snapshot)
+    linkable = links.linked_calls + links.open_calls
+    return Details(
+        files_by_language=counts.files_by_language(snapshot),
+        symbols_by_kind=counts.symbols_by_kind(snapshot),
+        linked_calls=links.linked_calls,
+        open_calls=links.open_calls,
+        external_calls=links.external_calls,
+        linked_share=links.linked_calls / linkable if linkable else None,
+        left_out=[FileProblem(file=path, reason=reason) for path, reason in files.left_out(snapshot)],
+        problems=[FileProblem(file=row.path, reason=row.problem or "") for row in files.with_problems(snapshot)],
+    )
+
+
+def render_details(details: Details) -> str:
+    share = "" if details.linked_share is None else f" ({details.linked_share:.1%})"
+    lines = [
+        f"Files: {tally(details.files_by_language) or 'none'}",
+        f"Symbols: {tally(details.symbols_by_kind) or 'none'}",
+        f"Calls: {details.linked_calls} linked{share}, {details.open_calls} open;"
+        f" {details.external_calls} more leave the project",
+        *_listed("Left out", details.left_out),
+        *_listed("Indexed with problems", details.problems),
+    ]
+    return printable(lines)
+
+
+def _listed(title: str, problems: list[FileProblem]) -> list[str]:
+    if not problems:
+        return []
+    lines = [f"{title} ({len(problems)}):"]
+    lines += [f"  {problem.file}: {problem.reason}" for problem in problems[:_MOST_FILES_LISTED]]
+    if len(problems) > _MOST_FILES_LISTED:
+        lines.append(f"  {len(problems) - _MOST_FILES_LISTED} more; `cg status --json PATH` lists all.")
+    return lines

@@ -1,0 +1,70 @@
+"""What the texts of all replies share."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from cg.protocol.questions import Page, Symbol, SymbolReply
+from cgd.query.sources import shorten
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+_LONGEST_SIGNATURE = 160
+
+
+def printable(lines: Iterable[str]) -> str:
+    """Join lines, spelling out the control characters with which a file could steer a terminal or fake a line."""
+    return "\n".join(_CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", line) for line in lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+def span(symbol: Symbol) -> str:
+    first, last = symbol.start_line, symbol.end_line
+    return str(first) if first == last else f"{first}-{last}"
+
+
+def declaration(symbol: Symbol, longest: int = _LONGEST_SIGNATURE) -> str:
+    """Return the signature, behind the kind unless the signature tells it."""
+    signature = shorten(" ".join(symbol.signature.split()), longest)
+    if "(" in signature.partition("=")[0] or symbol.kind in signature.split():
+        return signature
+    return f"{symbol.kind} {signature}".rstrip()
+
+
+def headline(symbol: Symbol, longest: int = _LONGEST_SIGNATURE) -> str:
+    return f"{symbol.id}:{span(symbol)} {declaration(symbol, longest)}"
+
+
+def local_name(symbol_id: str, file: str) -> str:
+    return symbol_id[len(file) + 1 :] or "(top level)"
+
+
+def more(page: Page, what: str = "more") -> list[str]:
+    """Say what is left and how to get it."""
+    if page.next_offset is not None:
+        return [f"{page.total - page.next_offset} {what}: offset={page.next_offset}"]
+    if page.offset and page.offset >= page.total:
+        return [f"Nothing at offset {page.offset}: there are {page.total} in all."]
+    return []
+
+
+def unknown(name: str, reply: SymbolReply) -> list[str]:
+    missing = f"Symbol not found: {shorten(name, _LONGEST_SIGNATURE)}"
+    return [f"{missing}. Near names:", *map(headline, reply.near)] if reply.near else [missing]
+
+
+def subjects(reply: SymbolReply, summary: Callable[[Symbol], str]) -> list[str]:
+    """Introduce the symbols that an answer covers."""
+    if reply.matches == 1:
+        return [headline(reply.symbols[0]), summary(reply.symbols[0])]
+    return [ambiguity(reply), *(f"{symbol.id}:{span(symbol)} {summary(symbol)}" for symbol in reply.symbols)]
+
+
+def ambiguity(reply: SymbolReply) -> str:
+    cut = f" These are the first {len(reply.symbols)}; search lists all." if reply.matches > len(reply.symbols) else ""
+    return f"{reply.matches} symbols have this name; ask by id for one alone.{cut}"

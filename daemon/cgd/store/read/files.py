@@ -1,0 +1,48 @@
+"""Reading files."""
+
+from cgd.store.read.rows import LAST_CHARACTER, FileRow
+from cgd.store.schema import SLOT_BITS
+from cgd.store.snapshot import Snapshot
+
+_SELECT = f"SELECT id << {SLOT_BITS}, path, language, symbols, problem FROM files WHERE indexed"
+
+
+def _select(snapshot: Snapshot, condition: str, *values: str) -> list[FileRow]:
+    rows = snapshot.connection.execute(f"{_SELECT} AND {condition} ORDER BY path", values)
+    return list(map(FileRow._make, rows))
+
+
+def at(snapshot: Snapshot, path: str) -> list[FileRow]:
+    """Return the indexed file with this path, if there is one."""
+    return _select(snapshot, "path = ?", path)
+
+
+def path_starting(snapshot: Snapshot, prefix: str) -> list[FileRow]:
+    return _select(snapshot, "path >= ? AND path < ?", prefix, prefix + LAST_CHARACTER)
+
+
+def named(snapshot: Snapshot, name: str) -> list[FileRow]:
+    return _select(snapshot, "name = ?", name)
+
+
+def name_starting(snapshot: Snapshot, prefix: str) -> list[FileRow]:
+    return _select(snapshot, "name >= ? AND name < ?", prefix, prefix + LAST_CHARACTER)
+
+
+def indexed_hash(snapshot: Snapshot, path: str) -> bytes | None:
+    found: bytes | None = snapshot.connection.execute("SELECT hash FROM files WHERE path = ?", (path,)).get
+    return found
+
+
+def left_out(snapshot: Snapshot, prefix: str = "") -> list[tuple[str, str]]:
+    """Return the path and the reason of each file that could not be indexed."""
+    rows = snapshot.connection.execute(
+        "SELECT path, problem FROM files"
+        " WHERE path >= ? AND path < ? AND NOT indexed AND problem IS NOT NULL ORDER BY path",
+        (prefix, prefix + LAST_CHARACTER),
+    )
+    return [(path, reason) for path, reason in rows]
+
+
+def with_problems(snapshot: Snapshot) -> list[FileRow]:
+    return _select(snapshot, "problem IS NOT NULL")

@@ -1,0 +1,46 @@
+"""Reading symbols by key, place and name."""
+
+from collections.abc import Iterable
+
+from cgd.store.read.rows import JOIN_FILE, SYMBOL_COLUMNS, SymbolRow, as_list
+from cgd.store.schema import SLOT_MASK
+from cgd.store.snapshot import Snapshot
+
+_SELECT = f"SELECT {SYMBOL_COLUMNS} FROM symbols s {JOIN_FILE}"
+_AS_WRITTEN = "ORDER BY f.path, s.start_line, s.name_line, s.local_id"
+
+
+def _select(snapshot: Snapshot, condition: str, *values: str | int) -> list[SymbolRow]:
+    rows = snapshot.connection.execute(f"{_SELECT} WHERE {condition} {_AS_WRITTEN}", values)
+    return list(map(SymbolRow._make, rows))
+
+
+def by_keys(snapshot: Snapshot, keys: Iterable[int]) -> list[SymbolRow]:
+    return _select(snapshot, "s.id IN (SELECT value FROM json_each(?))", as_list(keys))
+
+
+def in_file(snapshot: Snapshot, file_key: int) -> list[SymbolRow]:
+    """Return a file's symbols, its own included."""
+    return _select(snapshot, "s.id BETWEEN ? AND ?", file_key, file_key + SLOT_MASK)
+
+
+def children(snapshot: Snapshot, parent: SymbolRow) -> list[SymbolRow]:
+    first = parent.file_key
+    return _select(snapshot, "s.id BETWEEN ? AND ? AND s.parent = ?", first, first + SLOT_MASK, parent.key)
+
+
+def top_level_of_container(snapshot: Snapshot, file_key: int, container: str) -> list[SymbolRow]:
+    """Return what a file adds to a type from outside the type's own declaration."""
+    condition = "s.id BETWEEN ?1 AND ?2 AND s.parent = ?1 AND s.container = ?3"
+    return _select(snapshot, condition, file_key, file_key + SLOT_MASK, container)
+
+
+def named(snapshot: Snapshot, name: str, qualifier: str = "") -> list[SymbolRow]:
+    """Return the symbols of this name in any case whose id also holds `qualifier`."""
+    condition = "s.name = ?1 COLLATE NOCASE AND (instr(s.local_id, ?2) OR instr(f.path, ?2) OR s.container = ?2)"
+    return _select(snapshot, condition, name, qualifier)
+
+
+def doc_of(snapshot: Snapshot, key: int) -> str:
+    doc: str = snapshot.connection.execute("SELECT doc FROM symbols WHERE id = ?", (key,)).get
+    return doc
