@@ -18,3 +18,8 @@ def path_to_text(os_path: str) -> str:
 def path_to_os(text: str) -> str:
     """Return the path to give to the operating system."""
     return _ESCAPE.sub(lambda found: bytes.fromhex(found[1]).decode(errors="surrogateescape"), text)
+
+
+def argument_to_text(word: str) -> str:
+    """Spell a word from a command line. One that is valid already stays, so a path pasted from an answer works."""
+    return path_to_text(word) if any("\udc80" <= letter <= "\udcff" for letter in word) else word

@@ -9,19 +9,18 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 
 import msgspec
 
-
-class OperationError(Exception):
-    """An operation could not be done. The message names the cause and the cure, and is shown as it is."""
-
-
-class UsageError(OperationError):
-    """The request itself is wrong, whatever the state of the workspace."""
+from cg.protocol.errors import OperationError as OperationError
+from cg.protocol.errors import UsageError as UsageError
 
 
 class Reply(msgspec.Struct, kw_only=True):
     """An answer. `notes` says what it lacks as a whole, and leads the answer's text."""
 
     notes: list[str] = []
+
+    def exit_status(self) -> int:
+        """Return what `cg` exits with. A check that found faults overrides this."""
+        return 0
 
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -42,5 +41,9 @@ class Request(msgspec.Struct, Generic[ReplyT], kw_only=True, forbid_unknown_fiel
     """The fields that are arguments on the command line; the others are options."""
     waits: ClassVar[bool] = False
     """Whether, outside MCP, it waits for indexing to end rather than answer from the last snapshot."""
+    streams: ClassVar[bool] = False
+    """Whether its output is a stream of lines, sent as they come. The reply then only closes the stream."""
+    read_only: ClassVar[bool] = True
+    """Whether it changes nothing, so that the shim may ask again when the daemon restarts."""
 
     project: Annotated[str | None, msgspec.Meta(description="A path in the workspace to ask.")] = None

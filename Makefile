@@ -1,0 +1,41 @@
+# make demo [PROJECT=path]   install, index a project (this one by default) and ask it some questions
+# make test                  install what the tests need and run them
+# make lint                  ruff, mypy --strict and the check of one-way imports
+# make docs                  regenerate docs/reference.md
+
+VENV ?= .venv
+PROJECT ?= .
+# The first Python on the path that is new enough.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+BIN := $(VENV)/bin
+
+export PROJECT
+
+.PHONY: demo test lint docs
+
+demo: $(VENV)/.installed
+	@$(BIN)/python docs/demo.py "$$PROJECT"
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto $(TESTS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: $(VENV)/.installed
+	$(BIN)/python docs/make_reference.py
+
+$(BIN)/pip:
+	$(or $(PYTHON),$(error codegraphd needs Python 3.11 or later. Install it, or name it: make PYTHON=/path/to/python)) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed

@@ -1,0 +1,130 @@
+"""The commands and options of `cg`, derived from the operations.
+
+Invariant: parsing prints nothing and touches no file, so the daemon can do it on a client's behalf.
+"""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from cg.protocol.catalog import OPERATIONS
+from cg.protocol.errors import UsageError
+from cg.protocol.messages import Call
+from cg.protocol.parameters import AnyRequest, Parameter, build_request, documentation, parameters, summary
+
+_HELP = """Ask the code graph of your projects.
+
+Start with `cg init` in a project's folder. Exit status: 0 answered, 1 failed, 2 wrong usage.
+"""
+
+
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+class _Command(click.Command):
+    """Adds to the help what click leaves out: what the arguments mean, and an example."""
+
+    def __init__(self, operation: type[AnyRequest], perform: Callable[[Call], object]) -> None:
+        self._operation = operation
+        json_option = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON.")
+        super().__init__(
+            operation.command,
+            params=[*map(_click_parameter, parameters(operation)), json_option],
+            callback=lambda **values: perform(self._call(**values)),
+            help=documentation(operation),
+            short_help=summary(operation).partition(". ")[0].removesuffix(".") + ".",
+        )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if arguments := [(metavar(each), each.description) for each in parameters(self._operation) if each.positional]:
+            with formatter.section("Arguments"):
+                formatter.write_dl(arguments)
+        super().format_options(ctx, formatter)
+        with formatter.section("Example"):
+            formatter.write_text(self._operation.example)
+
+    def _call(self, as_json: bool, **arguments: Any) -> Call:
+        context = click.get_current_context()
+        shared = context.find_root().params
+        if shared["folder"] and not arguments["project"]:
+            arguments["project"] = "."
+        arguments = {name: value for name, value in arguments.items() if value not in (None, ())}
+        try:
+            build_request(self._operation, arguments)
+        except UsageError as error:
+            raise click.UsageError(str(error), context) from error
+        return Call(
+            command=self._operation.command,
+            arguments=arguments,
+            folder=os.path.join(context.obj, shared["folder"] or ""),
+            form="json" if as_json or shared["as_json"] else "text",
+        )
+
+
+def command_group(perform: Callable[[Call], object]) -> click.Group:
+    """Build `cg`. Its context's `obj` is the current folder, and a command returns what `perform` does."""
+    options: list[click.Parameter] = [
+        click.Option(["-C", "folder"], metavar="PATH", help="Act as if started in PATH, on the workspace there."),
+        click.Option(["--json", "as_json"], is_flag=True, hidden=True),
+    ]
+    return _Group("cg", [_Command(operation, perform) for operation in OPERATIONS], params=options, help=_HELP)
+
+
+def parse(words: list[str], folder: str) -> Call | None:
+    """Return the call that a command line stands for, or None if it is anything but a plain one."""
+    group = _parser()
+    try:
+        with group.make_context("cg", list(words), obj=folder, help_option_names=[]) as context:
+            call: Call = group.invoke(context)
+            return call
+    except click.ClickException:
+        return None
+
+
+@functools.cache
+def _parser() -> click.Group:
+    return command_group(lambda call: call)
+
+
+def metavar(parameter: Parameter) -> str:
+    return "PATH" if parameter.name == "project" else parameter.name.upper()
+
+
+def argument_usage(parameter: Parameter) -> str:
+    name = metavar(parameter) + "..." * parameter.repeated
+    return name if parameter.required else f"[{name}]"
+
+
+def option_name(parameter: Parameter) -> str:
+    """A switch that is on by default is spelt `--name/--no-name`."""
+    name = parameter.name.replace("_", "-")
+    return f"--{name}/--no-{name}" if parameter.default is True else f"--{name}"
+
+
+def _click_parameter(parameter: Parameter) -> click.Parameter:
+    kind = click.Choice(parameter.choices) if parameter.choices else parameter.scalar
+    if parameter.positional:
+        return click.Argument(
+            [parameter.name],
+            type=kind,
+            required=parameter.required,
+            nargs=-1 if parameter.repeated else 1,
+            metavar=argument_usage(parameter),
+        )
+    names = [option_name(parameter), parameter.name]
+    if parameter.scalar is bool:
+        return click.Option(names, is_flag=True, default=parameter.default, help=parameter.description)
+    default = f"  [default: {parameter.telling_default}]" if parameter.telling_default else ""
+    return click.Option(
+        names,
+        type=kind,
+        required=parameter.required,
+        multiple=parameter.repeated,
+        metavar=None if parameter.choices else metavar(parameter),
+        help=parameter.description + default,
+    )

@@ -1,0 +1,11 @@
+"""Every operation, in the order of the help and the reference."""
+
+from cg.protocol.parameters import AnyRequest
+from cg.protocol.questions import QUESTIONS
+from cg.protocol.workspaces import Export, Index, Init, Remove, Status, Sync
+
+OPERATIONS: tuple[type[AnyRequest], ...] = (Init, Status, *QUESTIONS, Export, Sync, Index, Remove)
+
+COMMANDS = {operation.command: operation for operation in OPERATIONS}
+TOOLS = {operation.tool: operation for operation in OPERATIONS if operation.tool}
+TOOLSETS = tuple(dict.fromkeys(operation.toolset for operation in TOOLS.values()))

@@ -1,0 +1,94 @@
+"""A request's fields and documentation, in the one shape that commands, tools and the reference share."""
+
+import inspect
+from typing import Any
+
+import msgspec
+import msgspec.inspect as shapes
+
+from cg.protocol.errors import UsageError
+from cg.protocol.operation import Request
+
+AnyRequest = Request[Any]
+
+_SCALARS: dict[type[shapes.Type], type] = {
+    shapes.StrType: str,
+    shapes.IntType: int,
+    shapes.FloatType: float,
+    shapes.BoolType: bool,
+}
+
+
+class Parameter(msgspec.Struct, kw_only=True):
+    name: str
+    description: str
+    scalar: type
+    """The type of the value, or of each item if it is `repeated`."""
+    repeated: bool
+    choices: tuple[object, ...]
+    required: bool
+    default: object
+    positional: bool
+
+    @property
+    def telling_default(self) -> object:
+        """The default, or None if it goes without saying."""
+        return self.default or None
+
+
+def parameters(operation: type[AnyRequest]) -> list[Parameter]:
+    """Return the arguments in their order, and then the options."""
+    shape = shapes.type_info(operation)
+    assert isinstance(shape, shapes.StructType)
+    found = {field.name: _parameter(field, field.name in operation.positional) for field in shape.fields}
+    arguments = [found.pop(name) for name in operation.positional]
+    return arguments + sorted(found.values(), key=lambda option: option.name == "project")
+
+
+def _parameter(field: shapes.Field, positional: bool) -> Parameter:
+    shape, description = _unwrap(field.type)
+    repeated = isinstance(shape, shapes.CollectionType)
+    if isinstance(shape, shapes.CollectionType):
+        shape, _ = _unwrap(shape.item_type)
+    choices = shape.values if isinstance(shape, shapes.LiteralType) else ()
+    return Parameter(
+        name=field.name,
+        description=description,
+        scalar=type(choices[0]) if choices else _SCALARS[type(shape)],
+        repeated=repeated,
+        choices=choices,
+        required=field.required,
+        default=None if field.default is msgspec.NODEFAULT else field.default,
+        positional=positional,
+    )
+
+
+def _unwrap(shape: shapes.Type) -> tuple[shapes.Type, str]:
+    """Strip `Annotated` and `| None`, keeping the description."""
+    if isinstance(shape, shapes.Metadata):
+        inner, description = _unwrap(shape.type)
+        return inner, (shape.extra_json_schema or {}).get("description", description)
+    if isinstance(shape, shapes.UnionType):
+        (inner,) = (member for member in shape.types if not isinstance(member, shapes.NoneType))
+        return _unwrap(inner)
+    return shape, ""
+
+
+def documentation(operation: type[AnyRequest]) -> str:
+    return inspect.cleandoc(operation.__doc__ or "")
+
+
+def summary(operation: type[AnyRequest]) -> str:
+    """Return the first paragraph of the documentation, which is all that an agent is shown."""
+    return " ".join(documentation(operation).partition("\n\n")[0].split())
+
+
+def build_request(operation: type[AnyRequest], arguments: dict[str, object]) -> AnyRequest:
+    """Check arguments from outside. Agents often send null for "not given", and numbers in quotes."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    try:
+        return msgspec.convert(given, operation, strict=False)
+    except msgspec.ValidationError as error:
+        problem = str(error).replace("`$.", "`")
+        names = ", ".join(parameter.name for parameter in parameters(operation))
+        raise UsageError(f"{problem}. The arguments are: {names}.") from error

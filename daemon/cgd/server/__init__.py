@@ -1,0 +1,1 @@
+"""The socket, its requests and its MCP sessions: translation, and no logic."""

@@ -1,0 +1,109 @@
+"""The daemon's life: lock, log, socket, workspaces, and a clean end on a signal.
+
+Invariant: the socket is touched only under the lock, so a leftover one is replaced and a live one
+never is. The lock outlasts everything else, so a successor never meets this daemon's workers.
+"""
+
+import logging
+import os
+import resource
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+import anyio
+from anyio.abc import SocketListener
+
+from cg.protocol import lock
+from cg.protocol.errors import DaemonError, OperationError
+from cg.protocol.home import Home
+from cg.protocol.version import VERSION
+from cgd.server.connections import accept_forever
+from cgd.server.service import Service
+from cgd.workspace.manager import open_workspaces
+
+log = logging.getLogger(__name__)
+
+_LOG_BYTES = 1 << 20
+_OLD_LOGS = 3
+_OPEN_FILES = 8192
+
+
+def run(home: Home) -> None:
+    """Be the daemon until a signal ends it."""
+    if not lock.claim(home):
+        raise DaemonError(f"A daemon (pid {lock.holder(home)}) already serves {home.folder}. `cgd stop` ends it.")
+    _start_logging(home)
+    _allow_open_files()
+    log.info("Version %s starts, pid %d", VERSION, os.getpid())
+    try:
+        anyio.run(_serve, home)
+    except Exception as error:
+        log.exception("The daemon failed")
+        raise _explanation(error) or error from None
+    log.info("Stopped")
+
+
+async def _serve(home: Home) -> None:
+    with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
+        async with open_workspaces(Path(home.folder)) as workspaces:
+            with _bound_socket(home.socket()) as bound:
+                async with await SocketListener.from_socket(bound) as listener, anyio.create_task_group() as tasks:
+                    tasks.start_soon(accept_forever, listener, Service(home, workspaces))
+                    await _until_signal(signals)
+                    tasks.cancel_scope.cancel()
+
+
+async def _until_signal(signals: AsyncIterator[signal.Signals]) -> None:
+    log.info("Stopping on %s", (await anext(signals)).name)
+
+
+@contextmanager
+def _bound_socket(path: str) -> Iterator[socket.socket]:
+    with socket.socket(socket.AF_UNIX) as bound:
+        try:
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+            bound.bind(path)
+            os.chmod(path, 0o600)  # Before listening, so that nobody connects in between.
+            bound.listen(socket.SOMAXCONN)
+            ours = os.stat(path)
+        except OSError as error:
+            raise DaemonError(f"Cannot listen on {path}: {error}. Remove it, or choose another CG_HOME.") from error
+        try:
+            yield bound
+        finally:
+            with suppress(OSError):
+                if os.path.samestat(ours, os.stat(path)):  # If our home was deleted, it may be a successor's.
+                    os.unlink(path)
+
+
+def _explanation(error: BaseException) -> OperationError | None:
+    """Find the error that was written for users, which task groups wrap."""
+    if isinstance(error, BaseExceptionGroup):
+        return next(filter(None, map(_explanation, error.exceptions)), None)
+    return error if isinstance(error, OperationError) else None
+
+
+def _start_logging(home: Home) -> None:
+    try:
+        file = RotatingFileHandler(home.log, "a", _LOG_BYTES, _OLD_LOGS, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise home.unusable(error) from error
+    handlers: list[logging.Handler] = [file, logging.StreamHandler()] if sys.stderr.isatty() else [file]
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=handlers)
+    logging.getLogger("cgd").setLevel(logging.INFO)
+    logging.captureWarnings(True)
+
+
+def _allow_open_files() -> None:
+    """macOS starts a process with 256, which a few dozen workspaces and editors use up."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,0 +1,100 @@
+"""From a request to its reply and its text, the same for every kind of client.
+
+Invariant: a request fails with an `OperationError` and nothing else. Any other exception is a bug,
+which is logged and then reported as one.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import anyio
+from anyio.streams.memory import MemoryObjectReceiveStream
+
+from cg.protocol import messages, workspaces
+from cg.protocol.errors import OperationError
+from cg.protocol.operation import Reply
+from cg.protocol.parameters import AnyRequest
+from cgd.query import catalog
+from cgd.server import export, indexing, status
+from cgd.server.channel import HANG_UPS
+from cgd.server.service import Caller
+from cgd.server.text import printable
+from cgd.workspace.jobs import Progress
+
+log = logging.getLogger(__name__)
+
+SendProgress = Callable[[messages.Progress], Awaitable[None]]
+
+_PROGRESS_BACKLOG = 64
+
+
+@dataclass(frozen=True)
+class Handler:
+    answer: Callable[[Any, Caller], Awaitable[Reply]]
+    render: Callable[[Any, Any], str] = lambda request, reply: ""
+    """The reply's text, without its notes. An operation that streams has none."""
+
+
+async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
+    reply, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
+    reply.notes = [*notes, *reply.notes]
+    return reply
+
+
+_QUESTION = Handler(_answer_question, catalog.render)
+_HANDLERS: dict[type[AnyRequest], Handler] = {
+    workspaces.Init: Handler(indexing.init, indexing.render_index),
+    workspaces.Index: Handler(indexing.index, indexing.render_index),
+    workspaces.Sync: Handler(indexing.sync, indexing.render_sync),
+    workspaces.Remove: Handler(indexing.remove, indexing.render_remove),
+    workspaces.Status: Handler(status.status, status.render_status),
+    workspaces.Export: Handler(export.export),
+}
+"""The operations that are more than a question about one snapshot."""
+
+
+async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgress) -> Reply:
+    sender, receiver = anyio.create_memory_object_stream[Progress](_PROGRESS_BACKLOG)
+
+    def note_progress(progress: Progress) -> None:
+        with suppress(anyio.WouldBlock, *HANG_UPS):  # A slow client must not hold up indexing.
+            sender.send_nowait(progress)
+
+    with receiver:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_forward, receiver, send_progress)
+            try:
+                with sender, _bugs_reported(request):
+                    handler = _HANDLERS.get(type(request), _QUESTION)
+                    return await handler.answer(request, replace(caller, progress=note_progress))
+            except OperationError as error:
+                failure = error
+    raise failure  # Out here, so that the task group does not wrap it.
+
+
+def render(request: AnyRequest, reply: Reply) -> str:
+    with _bugs_reported(request):
+        body = _HANDLERS.get(type(request), _QUESTION).render(request, reply)
+    return printable("\n".join([*reply.notes, body]).rstrip("\n"))
+
+
+async def _forward(updates: MemoryObjectReceiveStream[Progress], send_progress: SendProgress) -> None:
+    async for update in updates:
+        await send_progress(messages.Progress(update.phase, update.done, update.total))
+
+
+@contextmanager
+def _bugs_reported(request: AnyRequest) -> Iterator[None]:
+    try:
+        yield
+    except OperationError:
+        raise
+    except Exception as error:
+        log.exception("%r failed", request)
+        message = (
+            f"`{request.command}` met a bug in codegraphd: {error!r}. The log, which `cgd status` names, has more."
+        )
+        raise OperationError(message) from error

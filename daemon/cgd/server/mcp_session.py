@@ -1,0 +1,94 @@
+"""One editor's MCP session, served by the official SDK over the shim's lines.
+
+Invariant: this is the only module that imports the SDK. Results are text alone, since editors that
+are given structured content show the model that instead.
+"""
+
+import itertools
+import logging
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Any, cast
+
+import anyio
+from mcp import types
+from mcp.server import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from cg.protocol.errors import OperationError, UsageError
+from cg.protocol.messages import Editor, Progress
+from cg.protocol.parameters import build_request
+from cg.protocol.version import VERSION
+from cgd.server import tools
+from cgd.server.channel import HANG_UPS, BadMessageError, Channel
+from cgd.server.dispatch import perform, render
+from cgd.server.service import Caller, Service, local_path
+from cgd.server.text import printable, progress_text
+
+log = logging.getLogger(__name__)
+
+Context = ServerRequestContext[Any]
+
+
+async def serve(channel: Channel, service: Service, editor: Editor) -> None:
+    session = _Session(Caller(service, local_path(editor.folder), is_editor=True), editor.toolsets)
+    server = Server(
+        "codegraphd",
+        version=VERSION,
+        instructions=tools.INSTRUCTIONS,
+        on_list_tools=session.list_tools,
+        on_call_tool=session.call_tool,
+    )
+    lines = cast(anyio.AsyncFile[str], _Lines(channel))
+    async with stdio_server(lines, lines) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+class _Lines:
+    """The part of a text file that the SDK's stdio transport uses."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        try:
+            with suppress(*HANG_UPS):
+                while True:
+                    yield (await self._channel.receive_line()).decode(errors="replace")
+        except BadMessageError as error:
+            log.warning("Closing an editor's connection: %s", error)
+
+    async def write(self, text: str) -> None:
+        await self._channel.send_bytes(text.encode())
+
+    async def flush(self) -> None:
+        """Nothing is held back."""
+
+
+class _Session:
+    def __init__(self, caller: Caller, toolsets: list[str]) -> None:
+        self._caller = caller
+        self._tools = tools.tools_of(toolsets)
+
+    async def list_tools(self, context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        described = map(tools.describe, self._tools.values())
+        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in described])
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            text, failed = await self._answer(context, params), False
+        except OperationError as error:
+            text, failed = printable(str(error)), True
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    async def _answer(self, context: Context, params: types.CallToolRequestParams) -> str:
+        if params.name not in self._tools:
+            raise UsageError(f"There is no tool {params.name!r} here. The tools are: {', '.join(self._tools)}.")
+        request = build_request(self._tools[params.name], params.arguments or {})
+        steps = itertools.count(1)  # MCP's progress must rise, and ours starts again with each phase.
+
+        async def send_progress(progress: Progress) -> None:
+            await context.session.report_progress(next(steps), None, progress_text(progress))
+
+        return render(request, await perform(request, self._caller, send_progress))

@@ -1,0 +1,90 @@
+"""What handlers work with: the daemon's shared state, and who is asking."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from cg.protocol.errors import OperationError, UsageError
+from cg.protocol.home import Home
+from cg.protocol.messages import Form
+from cg.protocol.names import path_to_os
+from cg.protocol.parameters import AnyRequest
+from cgd.store.snapshot import Snapshot
+from cgd.workspace.jobs import Progress
+from cgd.workspace.manager import Workspace, Workspaces
+
+T = TypeVar("T")
+
+
+def local_path(text: str, base: Path = Path("/")) -> Path:
+    """Return the path that a client means. Its links are left as they are."""
+    if "\0" in text:
+        raise UsageError("A path cannot hold a NUL character.")
+    path = base / path_to_os(text)
+    return (
+        path if os.path.lexists(path) else base / os.path.expanduser(path_to_os(text))
+    )  # No shell reads an agent's ~.
+
+
+def resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike Path.resolve, it does not raise on a loop of links.
+
+
+class Service:
+    def __init__(self, home: Home, workspaces: Workspaces) -> None:
+        self.home = home
+        self.workspaces = workspaces
+        self.started = time.time()
+        self._editor_folders: list[Path] = []
+
+    @contextmanager
+    def editor_attached(self, folder: str) -> Iterator[None]:
+        path = resolved(local_path(folder))
+        self._editor_folders.append(path)
+        self.count_editors()
+        try:
+            yield
+        finally:
+            self._editor_folders.remove(path)
+            self.count_editors()
+
+    def count_editors(self) -> None:
+        """Count afresh, since an editor may have connected before its folder was registered."""
+        counts: Counter[Path] = Counter()
+        for folder in self._editor_folders:
+            with suppress(OperationError):
+                counts[self.workspaces.find(folder).root] += 1
+        for workspace in self.workspaces.all():
+            workspace.editors = counts[workspace.root]
+
+
+async def _no_stream(text: str) -> None:
+    raise UsageError("This operation answers with a stream, which only `cg` and the Python client can take.")
+
+
+@dataclass
+class Caller:
+    service: Service
+    folder: Path
+    """Where relative paths start, and the project of a request that names none."""
+    is_editor: bool = False
+    form: Form = "text"
+    send_lines: Callable[[str], Awaitable[None]] = _no_stream
+    """Sends whole lines of a stream, and waits while the client is not reading."""
+    progress: Callable[[Progress], None] | None = None
+
+    def project(self, request: AnyRequest) -> Path:
+        return resolved(local_path(request.project or ".", self.folder))
+
+    def workspace(self, request: AnyRequest) -> Workspace:
+        return self.service.workspaces.find(self.project(request))
+
+    async def read(self, request: AnyRequest, action: Callable[[Snapshot], T]) -> tuple[T, list[str]]:
+        """Run `action` on a fresh snapshot. An editor never waits without limit."""
+        wait = request.waits and not self.is_editor
+        return await self.workspace(request).read(action, wait=wait, progress=self.progress)

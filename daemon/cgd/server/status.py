@@ -1,0 +1,110 @@
+"""`status`: every workspace in a table, or one in detail.
+
+Invariant: it never waits for a first index, and one workspace's trouble never hides the others.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+import anyio
+
+from cg.protocol.errors import OperationError
+from cg.protocol.messages import Progress
+from cg.protocol.names import path_to_text
+from cg.protocol.workspaces import Status, StatusReply, WorkspaceStatus
+from cgd.query.statistics import details, render_details, totals
+from cgd.server.service import Caller
+from cgd.server.text import progress_text
+from cgd.store.snapshot import Snapshot
+from cgd.workspace.manager import Workspace
+
+T = TypeVar("T")
+
+_HEADINGS = ("Workspace", "State", "Files", "Symbols", "Edges", "Size", "Changed", "Editors")
+_TEXT_COLUMNS = 2
+_AGES = ((86400, "d"), (3600, "h"), (60, "min"), (1, "s"))
+
+
+async def status(request: Status, caller: Caller) -> StatusReply:
+    if not request.project and not caller.is_editor:
+        return await _overview(caller)
+    try:
+        workspace = caller.workspace(request)
+    except OperationError as error:
+        if request.project:
+            raise
+        return await _overview(caller, str(error))  # An agent learns how to register, and what else it may ask.
+    found, notes = await _look(workspace, lambda snapshot: (totals(snapshot), details(snapshot)))
+    described = _describe(workspace)
+    if found:
+        described.totals, described.details = found
+    return StatusReply(workspaces=[described], notes=notes)
+
+
+async def _overview(caller: Caller, *notes: str) -> StatusReply:
+    rows: list[WorkspaceStatus] = []
+
+    async def add_row(workspace: Workspace) -> None:
+        found, _ = await _look(workspace, totals)  # The state column says what the notes would.
+        rows.append(_describe(workspace))
+        rows[-1].totals = found
+
+    async with anyio.create_task_group() as tasks:
+        for workspace in caller.service.workspaces.all():
+            tasks.start_soon(add_row, workspace)
+    return StatusReply(workspaces=sorted(rows, key=lambda row: row.root), notes=list(notes))
+
+
+async def _look(workspace: Workspace, action: Callable[[Snapshot], T]) -> tuple[T | None, list[str]]:
+    """Read an index as fresh as any question would, if there is one; failing that, as it stands."""
+    if await workspace.peek(lambda snapshot: True):
+        with suppress(OperationError):
+            return await workspace.read(action, wait=False)
+    return await workspace.peek(action), []
+
+
+def _describe(workspace: Workspace) -> WorkspaceStatus:
+    state = workspace.state()
+    return WorkspaceStatus(
+        root=path_to_text(str(workspace.root)),
+        state=state.state,
+        problem=state.problem,
+        progress=Progress(step.phase, step.done, step.total) if (step := state.progress) else None,
+        watcher=state.watcher,
+        size_bytes=state.size_bytes,
+        editors=workspace.editors,
+    )
+
+
+def render_status(request: Status, reply: StatusReply) -> str:
+    if not reply.workspaces:
+        return "No workspace is registered. Run `cg init` in a project's folder."
+    lines = _table([_HEADINGS, *map(_row, reply.workspaces)])
+    for workspace in reply.workspaces:
+        if workspace.problem:
+            lines.append(workspace.problem)
+        if workspace.details:
+            lines += ["", f"Watcher: {workspace.watcher}", render_details(workspace.details)]
+    return "\n".join(lines)
+
+
+def _row(workspace: WorkspaceStatus) -> tuple[str, ...]:
+    state = f"{workspace.state} ({progress_text(workspace.progress)})" if workspace.progress else workspace.state
+    held = workspace.totals
+    counts = [f"{count:,}" for count in (held.files, held.symbols, held.edges)] if held else ["-"] * 3
+    changed = _age(held.changed_at) if held and held.changed_at else "-"
+    return workspace.root, state, *counts, f"{workspace.size_bytes / 1e6:,.1f} MB", changed, str(workspace.editors)
+
+
+def _table(rows: list[tuple[str, ...]]) -> list[str]:
+    """Align plain text, which reads the same in a terminal, a pipe and an agent's context."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = [f"{{:{'<' if at < _TEXT_COLUMNS else '>'}{width}}}" for at, width in enumerate(widths)]
+    return ["  ".join(cells).format(*row) for row in rows]
+
+
+def _age(moment: float) -> str:
+    seconds = time.time() - moment
+    return next((f"{seconds // size:.0f} {unit} ago" for size, unit in _AGES if seconds >= size), "just now")

@@ -1,0 +1,31 @@
+"""Outgoing text: a few shared phrases, and making all of it safe to show.
+
+Invariant: nothing from a user's file or file name can move a terminal's cursor, recolour it or
+reorder its text, and no lone surrogate, which would end an MCP connection, gets out.
+"""
+
+import re
+
+from cg.protocol.messages import Progress
+
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out every control character but tab and newline."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def printable_json(text: str) -> str:
+    """Escape the control characters that JSON allows in a string. The values stay the same."""
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def progress_text(progress: Progress) -> str:
+    return f"{progress.phase} {progress.done:,}/{progress.total:,}" if progress.total else progress.phase

@@ -1,0 +1,51 @@
+"""What an agent is told about the tools.
+
+Invariant: every session pays for this text before its first question, so a schema says nothing that
+its names and the instructions already say. A test holds the whole to a budget.
+"""
+
+from collections.abc import Collection
+
+from cg.protocol.catalog import TOOLS
+from cg.protocol.parameters import AnyRequest, Parameter, parameters, summary
+
+INSTRUCTIONS = (
+    "A code graph of this project, current to the last save. Prefer it to grep for finding a definition, its callers"
+    " and what a change affects. Calls are linked as a compiler links them; those that could not be are listed as"
+    " possible. `symbol` takes an id (path#Class.method), a name, Class.method or path:line. A long answer says which"
+    " `offset` continues it; `limit` sets the number of items. `project` is a path in another registered workspace."
+)
+
+_EXPLAINED_ONCE = {"project", "symbol", "limit", "offset"}
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+
+
+def tools_of(toolsets: Collection[str]) -> dict[str, type[AnyRequest]]:
+    return {name: operation for name, operation in TOOLS.items() if operation.toolset in toolsets}
+
+
+def describe(operation: type[AnyRequest]) -> dict[str, object]:
+    """Return a tool as `tools/list` gives it."""
+    fields = parameters(operation)
+    schema: dict[str, object] = {"type": "object", "properties": {each.name: _property(each) for each in fields}}
+    if required := [each.name for each in fields if each.required]:
+        schema["required"] = required
+    return {
+        "name": operation.tool,
+        "description": summary(operation),
+        "inputSchema": schema,
+        "annotations": {"readOnlyHint": operation.read_only, "openWorldHint": False},
+    }
+
+
+def _property(parameter: Parameter) -> dict[str, object]:
+    schema: dict[str, object] = {"type": _JSON_TYPES[parameter.scalar]}
+    if parameter.choices:
+        schema["enum"] = list(parameter.choices)
+    if parameter.repeated:
+        schema = {"type": "array", "items": schema}
+    if parameter.name not in _EXPLAINED_ONCE:
+        schema["description"] = parameter.description
+    if parameter.telling_default:
+        schema["default"] = parameter.telling_default
+    return schema
