@@ -10,7 +10,7 @@ from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import Callees, Callers, Files, Impact, Node, Search
 from cgd.query import calls, impact, node, search, tree
 from cgd.query.text.calls import callees_text, callers_text
-from cgd.query.text.common import printable
+from cgd.query.text.common import joined
 from cgd.query.text.impact import impact_text
 from cgd.query.text.node import node_text
 from cgd.query.text.search import search_text
@@ -42,4 +42,4 @@ def answer(snapshot: Snapshot, request: Request[ReplyT]) -> ReplyT:
 
 def render(request: Request[Any], reply: Reply) -> str:
     """Return a reply's text, without its notes and without a final newline."""
-    return printable(_CATALOG[type(request)].text(request, reply))
+    return joined(_CATALOG[type(request)].text(request, reply))

@@ -1,7 +1,7 @@
 """What `status` says about an index."""
 
 from cg.protocol.questions import Details, FileProblem, Totals
-from cgd.query.text.common import printable, tally
+from cgd.query.text.common import joined, tally
 from cgd.store.read import counts, files
 from cgd.store.snapshot import Snapshot
 
@@ -43,7 +43,7 @@ def render_details(details: Details) -> str:
         *_listed("Left out", details.left_out),
         *_listed("Indexed with problems", details.problems),
     ]
-    return printable(lines)
+    return joined(lines)
 
 
 def _listed(title: str, problems: list[FileProblem]) -> list[str]:

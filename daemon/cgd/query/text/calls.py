@@ -30,7 +30,7 @@ def callers_text(request: Callers, reply: CallsReply) -> list[str]:
 def callees_text(request: Callees, reply: CallsReply) -> list[str]:
     if not reply.symbols:
         return unknown(request.symbol, reply)
-    lines = subjects(reply, lambda symbol: _summary(reply, symbol) + " within the project")
+    lines = subjects(reply, lambda symbol: _summary(reply, symbol))
     return lines + _sections(request, reply, _callee_lines)
 
 

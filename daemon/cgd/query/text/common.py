@@ -1,18 +1,16 @@
 """What the texts of all replies share."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 
 from cg.protocol.questions import Page, Symbol, SymbolReply
 from cgd.query.sources import shorten
 
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _LONGEST_SIGNATURE = 160
 
 
-def printable(lines: Iterable[str]) -> str:
-    """Join lines, spelling out the control characters with which a file could steer a terminal or fake a line."""
-    return "\n".join(_CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", line) for line in lines)
+def joined(lines: Iterable[str]) -> str:
+    """Join lines, so that a newline in a file's name cannot fake one. The server escapes other control characters."""
+    return "\n".join(line.replace("\n", "\\n") for line in lines)
 
 
 def counted(count: int, noun: str) -> str:
