@@ -87,7 +87,7 @@ def _batches(finder: Finder, query: str) -> Iterator[list[Hit]]:
     yield _hits("doc", described)
 
     if not exact and len({hit.symbol.key for hit in alike}) < _FEW:
-        containing = finder.substring(query)
+        containing = [] if " " in query else finder.substring(query)
         yield _hits("substring", containing)
         if not (alike or described or containing):
             yield _hits("typo", misspelt(finder, naming.last_part(query)))

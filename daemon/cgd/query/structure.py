@@ -3,10 +3,8 @@
 Invariant: every walk ends, even where half-typed code makes a class its own base.
 """
 
-import posixpath
 from collections.abc import Callable, Iterable
 
-from cgd.query import paths
 from cgd.store.read import edges, symbols
 from cgd.store.read.edges import Link
 from cgd.store.read.rows import SymbolRow
@@ -31,11 +29,11 @@ def members(snapshot: Snapshot, owner: SymbolRow) -> list[SymbolRow]:
     """Return what is written in a symbol, and for a type what the files of its folder add to it."""
     found = symbols.children(snapshot, owner)
     if is_type(owner) and owner.parent == owner.file_key:
-        folder = posixpath.dirname(owner.path)
-        for file in paths.files_under(snapshot, folder):
-            if posixpath.dirname(file.path) == folder:
-                added = symbols.top_level_of_container(snapshot, file.key, owner.name)
-                found += [member for member in added if member.family == owner.family and member.key != owner.key]
+        added = symbols.added_to(snapshot, owner)
+        namesakes = [other for other in symbols.named(snapshot, owner.name) if other != owner] if added else []
+        # A file that declares a type of this name itself adds to its own.
+        taken = {other.path for other in namesakes if other.name == owner.name and not other.container} - {owner.path}
+        found += [member for member in added if member.path not in taken]
     return found
 
 

@@ -43,15 +43,33 @@ def _shared_depth(rows: Sequence[FileRow]) -> int:
 
 
 def _unfolded_to_fit(rows: Sequence[FileRow]) -> list[TreeEntry]:
+    """Unfold level by level. At the level that does not fit, unfold those folders that do, the largest first."""
     depth = _shared_depth(rows) + 1
-    tree = _folded(rows, depth)
-    while any(entry.is_folder for entry in tree):
+    tree = {entry.path: entry for entry in _folded(rows, depth)}
+    room = paging.BUDGET - _cost(list(tree.values()))
+    all_fit = True
+    while all_fit and (folders := [entry for entry in tree.values() if entry.is_folder]):
         depth += 1
-        deeper = _folded(rows, depth)
-        if sum(map(entry_cost, deeper, [None, *deeper])) > paging.BUDGET:
-            break
-        tree = deeper
-    return tree
+        contents: dict[str, list[TreeEntry]] = {}
+        for entry in _folded(rows, depth):
+            contents.setdefault(posixpath.dirname(entry.path), []).append(entry)
+        for folder in sorted(folders, key=lambda entry: -entry.symbols):
+            inside = contents[folder.path]
+            if (cost := _cost(inside)) > room:
+                all_fit = False
+                continue
+            room -= cost
+            del tree[folder.path]
+            tree |= {entry.path: entry for entry in inside}
+    return sorted(tree.values(), key=_by_folder)
+
+
+def _cost(entries: list[TreeEntry]) -> int:
+    return sum(map(entry_cost, entries, [None, *entries]))
+
+
+def _by_folder(entry: TreeEntry) -> tuple[list[str], bool, str]:
+    return entry.path.split("/")[:-1], not entry.is_folder, entry.path
 
 
 def _folded(rows: Sequence[FileRow], depth: int | None) -> list[TreeEntry]:
@@ -70,7 +88,7 @@ def _folded(rows: Sequence[FileRow], depth: int | None) -> list[TreeEntry]:
         )
         for path, group in groups.items()
     ]
-    return sorted(entries, key=lambda entry: (entry.path.split("/")[:-1], not entry.is_folder, entry.path))
+    return sorted(entries, key=_by_folder)
 
 
 def _languages(rows: Sequence[FileRow]) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cgd.store.read.rows import JOIN_FILE, SYMBOL_COLUMNS, SymbolRow, as_list
+from cgd.store.read.rows import JOIN_FILE, JOIN_SYMBOLS, LAST_CHARACTER, SYMBOL_COLUMNS, SymbolRow, as_list
 from cgd.store.schema import SLOT_MASK
 from cgd.store.snapshot import Snapshot
 
@@ -29,10 +29,16 @@ def children(snapshot: Snapshot, parent: SymbolRow) -> list[SymbolRow]:
     return _select(snapshot, "s.id BETWEEN ? AND ? AND s.parent = ?", first, first + SLOT_MASK, parent.key)
 
 
-def top_level_of_container(snapshot: Snapshot, file_key: int, container: str) -> list[SymbolRow]:
-    """Return what a file adds to a type from outside the type's own declaration."""
-    condition = "s.id BETWEEN ?1 AND ?2 AND s.parent = ?1 AND s.container = ?3"
-    return _select(snapshot, condition, file_key, file_key + SLOT_MASK, container)
+def added_to(snapshot: Snapshot, owner: SymbolRow) -> list[SymbolRow]:
+    """Return the members that the files of a type's folder declare outside the type."""
+    folder = owner.path[: owner.path.rfind("/") + 1]
+    rows = snapshot.connection.execute(
+        f"SELECT {SYMBOL_COLUMNS} FROM files f {JOIN_SYMBOLS}"
+        " WHERE f.path >= ?1 AND f.path < ?2 AND NOT instr(substr(f.path, length(?1) + 1), '/') AND f.family = ?3"
+        f" AND s.container = ?4 AND NOT s.parent & {SLOT_MASK} AND s.id != ?5 {_AS_WRITTEN}",
+        (folder, folder + LAST_CHARACTER, owner.family, owner.name, owner.key),
+    )
+    return list(map(SymbolRow._make, rows))
 
 
 def named(snapshot: Snapshot, name: str, qualifier: str = "") -> list[SymbolRow]:
