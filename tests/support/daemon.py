@@ -83,6 +83,6 @@ class Daemon:
             check=False,
         )
 
-    def popen(self, script, *args, cwd=None, **streams):
+    def popen(self, script, *args, cwd=None, env=None, **streams):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams
-        return subprocess.Popen([SCRIPTS / script, *args], cwd=cwd or self.scratch, env=self.env, **pipes)
+        return subprocess.Popen([SCRIPTS / script, *args], cwd=cwd or self.scratch, env=self.env | (env or {}), **pipes)

@@ -89,6 +89,7 @@ class Sync(Request[IndexReply]):
 class WorkspaceStatus(Struct, kw_only=True):
     root: str
     state: str
+    """`ready`, `indexing`, `missing` or `failed`."""
     problem: str | None
     progress: Progress | None
     """How far indexing has come, while it runs."""
@@ -122,7 +123,7 @@ class Status(Request[StatusReply]):
 class Export(Request[Reply]):
     """Write the whole graph as JSON Lines, in a stable order.
 
-    Each line is a `symbol` or an `edge`, as its `type` says.
+    Each line is a `symbol`, an `edge` or an `open_call` (one that could not be linked), as its `type` says.
     """
 
     command = "export"

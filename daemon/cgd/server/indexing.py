@@ -7,7 +7,7 @@ from pathlib import Path
 from cg.protocol.names import path_to_text
 from cg.protocol.workspaces import Index, IndexReply, Init, Remove, RemoveReply, Sync
 from cgd.query.statistics import totals
-from cgd.server.service import Caller, local_path, resolved
+from cgd.server.service import Caller, local_path
 from cgd.server.text import counted
 from cgd.workspace.manager import Workspace
 
@@ -23,15 +23,14 @@ async def index(request: Index, caller: Caller) -> IndexReply:
 
 
 async def sync(request: Sync, caller: Caller) -> IndexReply:
-    given = [local_path(file, caller.folder) for file in request.files]
-    files = [resolved(path) if path.is_dir() else resolved(path.parent) / path.name for path in given]
+    files = [local_path(file, caller.folder) for file in request.files]
     named_by_files = files and not request.project  # An editor's save hook may run in any folder.
     workspace = caller.service.workspaces.find(files[0]) if named_by_files else caller.workspace(request)
     return await _catch_up(workspace, caller, files)
 
 
 async def remove(request: Remove, caller: Caller) -> RemoveReply:
-    root = await caller.service.workspaces.remove(caller.project(request))
+    root = await caller.service.workspaces.remove(caller.workspace(request).root)
     caller.service.count_editors()
     return RemoveReply(root=path_to_text(str(root)))
 

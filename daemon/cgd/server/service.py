@@ -12,7 +12,7 @@ from typing import TypeVar
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.home import Home
 from cg.protocol.messages import Form
-from cg.protocol.names import path_to_os
+from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.parameters import AnyRequest
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.jobs import Progress
@@ -22,17 +22,13 @@ T = TypeVar("T")
 
 
 def local_path(text: str, base: Path = Path("/")) -> Path:
-    """Return the path that a client means. Its links are left as they are."""
+    """Return the absolute path that a client means. Its links are left as they are."""
     if "\0" in text:
         raise UsageError("A path cannot hold a NUL character.")
-    path = base / path_to_os(text)
-    return (
-        path if os.path.lexists(path) else base / os.path.expanduser(path_to_os(text))
-    )  # No shell reads an agent's ~.
-
-
-def resolved(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Unlike Path.resolve, it does not raise on a loop of links.
+    name = path_to_os(text)
+    if not os.path.lexists(base / name):
+        name = os.path.expanduser(name)  # No shell has read an agent's `~`.
+    return Path(os.path.normpath(base / name))
 
 
 class Service:
@@ -44,7 +40,7 @@ class Service:
 
     @contextmanager
     def editor_attached(self, folder: str) -> Iterator[None]:
-        path = resolved(local_path(folder))
+        path = local_path(folder)
         self._editor_folders.append(path)
         self.count_editors()
         try:
@@ -79,10 +75,16 @@ class Caller:
     progress: Callable[[Progress], None] | None = None
 
     def project(self, request: AnyRequest) -> Path:
-        return resolved(local_path(request.project or ".", self.folder))
+        return local_path(request.project or ".", self.folder)
 
     def workspace(self, request: AnyRequest) -> Workspace:
-        return self.service.workspaces.find(self.project(request))
+        """Return the workspace asked about. A misspelt path must not get the answer of the one around it."""
+        path = self.project(request)
+        workspace = self.service.workspaces.find(path)
+        if request.project and not os.path.lexists(path) and os.path.isdir(workspace.root):
+            roots = ", ".join(path_to_text(str(each.root)) for each in self.service.workspaces.all())
+            raise OperationError(f"{path_to_text(str(path))} does not exist. The workspaces are: {roots}.")
+        return workspace
 
     async def read(self, request: AnyRequest, action: Callable[[Snapshot], T]) -> tuple[T, list[str]]:
         """Run `action` on a fresh snapshot. An editor never waits without limit."""

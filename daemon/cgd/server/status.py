@@ -40,7 +40,7 @@ async def status(request: Status, caller: Caller) -> StatusReply:
     described = _describe(workspace)
     if found:
         described.totals, described.details = found
-    return StatusReply(workspaces=[described], notes=notes)
+    return StatusReply(workspaces=[described], notes=[*notes, *caller.service.workspaces.problems])
 
 
 async def _overview(caller: Caller, *notes: str) -> StatusReply:
@@ -54,7 +54,8 @@ async def _overview(caller: Caller, *notes: str) -> StatusReply:
     async with anyio.create_task_group() as tasks:
         for workspace in caller.service.workspaces.all():
             tasks.start_soon(add_row, workspace)
-    return StatusReply(workspaces=sorted(rows, key=lambda row: row.root), notes=list(notes))
+    rows.sort(key=lambda row: row.root)
+    return StatusReply(workspaces=rows, notes=[*notes, *caller.service.workspaces.problems])
 
 
 async def _look(workspace: Workspace, action: Callable[[Snapshot], T]) -> tuple[T | None, list[str]]:

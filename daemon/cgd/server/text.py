@@ -17,8 +17,8 @@ def printable(text: str) -> str:
 
 
 def printable_json(text: str) -> str:
-    """Escape the control characters that JSON allows in a string. The values stay the same."""
-    if text.isascii() and "\x7f" not in text:
+    """Escape the same characters as JSON does, so that the values in JSON text stay the same."""
+    if text.replace("\n", "").isprintable():  # Much quicker than the search, which matters in an export.
         return text
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
