@@ -32,10 +32,8 @@ class Supervisor:
 
     def __init__(self) -> None:
         self._process: Process | None = None
-
-    @property
-    def running(self) -> bool:
-        return self._process is not None
+        self.idle_since: float | None = None
+        """When its last job ended, by the event loop's clock; None if there is no process."""
 
     async def run(self, job: Job, progress: Callable[[Progress], None]) -> Done | Failed:
         """Do a job, in a second process if the first one dies."""
@@ -43,15 +41,18 @@ class Supervisor:
             await self.stop()
         for _ in range(2):
             try:
-                return await self._attempt(job, progress)
+                outcome = await self._attempt(job, progress)
             except _LOST as error:
                 cause = _describe(await self.stop(), error)
                 _log.warning("The indexer of %s %s", job.root, cause)
+            else:
+                self.idle_since = anyio.current_time()
+                return outcome
         return Failed(f"the indexer {cause}, twice")
 
     async def stop(self, *, patience: float = _EXIT_SECONDS) -> int | None:
         """Close the indexer's input, end whatever is left of its group, and return its exit status."""
-        process, self._process = self._process, None
+        process, self._process, self.idle_since = self._process, None, None
         if process is None:
             return None
         assert process.stdin

@@ -34,6 +34,7 @@ OnProgress = Callable[[Progress], None]
 _CATCH_UP_SECONDS = 2.0
 _FIRST_INDEX_SECONDS = 20.0
 _KEEP_INDEXER_SECONDS = 20.0
+_PARTING_SECONDS = 1.0
 _MOST_DEBOUNCES = 10  # A file written without pause is still indexed now and then.
 _CLOSED = Failed("it was removed, or the daemon is stopping")
 
@@ -91,7 +92,6 @@ class Workspace:
         self._failure: Failed | None = None
         self._progress: Progress | None = None
         self._listeners: list[OnProgress] = []
-        self._last_job = 0.0
         self._life = anyio.CancelScope()
         self._closed = anyio.Event()
         self._watcher = choose_watcher(settings.watcher, root, self._notify, commons.watchfiles)
@@ -144,7 +144,7 @@ class Workspace:
 
     async def sync(self, files: Sequence[Path] = (), rebuild: bool = False, progress: OnProgress | None = None) -> Done:
         """Look at some files, or at all, whatever the watcher says. Return all that was done meanwhile."""
-        named = {self._locate(file) for file in files}
+        named = {self._tree.way_into(self._locate(file)) for file in files}
         running = self._current
         just_listed = running is not None and running.hints.everything
         self._barrier()
@@ -185,7 +185,10 @@ class Workspace:
                 if batch:
                     batch.finish(_CLOSED)
             self._watcher.close()
-            await (self._updater.indexer.stop(patience=0) if self._current else self._updater.indexer.stop())
+            if not self._current and self._updater.indexer.idle_since is not None:
+                with anyio.move_on_after(_PARTING_SECONDS, shield=True):
+                    await self._updater.retire()
+            await self._updater.indexer.stop(patience=0)
             self._readers.reopen()
             self._closed.set()
 
@@ -250,8 +253,8 @@ class Workspace:
 
     async def _await_batch(self) -> None:
         batch = self._next
-        if self._updater.indexer.running:
-            with anyio.CancelScope(deadline=self._last_job + _KEEP_INDEXER_SECONDS):
+        if (idle_since := self._updater.indexer.idle_since) is not None:
+            with anyio.CancelScope(deadline=idle_since + _KEEP_INDEXER_SECONDS):
                 await batch.begun.wait()
             if not batch.begun.is_set():
                 await self._updater.retire()
@@ -270,11 +273,9 @@ class Workspace:
             outcome = await self._updater.update(batch.hints, rebuild=batch.rebuild, on_fresh=batch.fresh.set)
         except Exception as error:  # One workspace's trouble must not end the others.
             _log.exception("Cannot update the index of %s", self._name)
-            self._next.hints.everything = True
             await self._updater.indexer.stop(patience=0)
             outcome = Failed(str(error) or type(error).__name__)
         if isinstance(outcome, Done) and (outcome.changed or outcome.rebuilt):
-            self._last_job = anyio.current_time()
             self._watcher.stir()
         elif isinstance(outcome, Failed) and outcome != self._failure:
             _log.warning("%s", self._explain(outcome))

@@ -77,6 +77,7 @@ class Tree:
         self._repositories: dict[str, Repository] = {}
         self._before: dict[str, Entry | None] = {}
         self._folders_went = False
+        self._whole = False
         self._root_identity: tuple[int, int] | None = None
         self._unwatched: list[Inputs] = []
 
@@ -88,19 +89,27 @@ class Tree:
         """Check what no watcher reports, in a few `stat` calls. Safe to call during a `refresh`."""
         return self._identify_root() != self._root_identity or any(each.changed() for each in self._unwatched)
 
+    def way_into(self, absolute: str) -> str:
+        """Return the path that a hint must name for this one to be found: its outermost folder not yet listed."""
+        path = self._relative(absolute) or ""
+        while (parent := path.rpartition("/")[0]) and parent not in self._folders:
+            path = parent
+        return self._absolute(path)
+
     def refresh(self, hints: Hints) -> set[str]:
         """Look where the hints point, and return the paths whose entries changed, came or went."""
         identity = self._identify_root()
-        anew = hints.everything or identity != self._root_identity
+        anew = hints.everything or identity != self._root_identity or not self._whole
+        self._whole = False
         for attempts_left in reversed(range(_ATTEMPTS)):
             try:
                 self._resolve(_Doubts(anew={""}) if anew else self._doubts(hints))
                 break
             except GitError:  # As when a repository is deleted while git is asked about it.
-                anew, self._root_identity = True, None
+                anew = True
                 if not attempts_left:
                     raise
-        self._root_identity = identity
+        self._whole, self._root_identity = True, identity
         self._unwatched = [repository.unwatched for repository in self._repositories.values()]
         self.problem = self._git_problem()
         before, self._before = self._before, {}

@@ -15,6 +15,7 @@ from cgd.workspace.watching.base import Notify, Watcher
 
 _STEP_MILLISECONDS = 200  # The library wakes this often even when idle, and no question waits for it.
 _LONGEST_BATCH_MILLISECONDS = 1000
+_RETRY_SECONDS = 5
 
 _log = logging.getLogger(__name__)
 
@@ -38,11 +39,11 @@ class SharedWatchfiles:
             try:
                 if roots:
                     await self._watch(roots)
-            except FileNotFoundError:  # A folder went while the watches were being set.
-                await anyio.sleep(1)
+            except* FileNotFoundError:  # A folder went while the watches were being set.
+                await anyio.sleep(_RETRY_SECONDS)
                 self.restart()
-            except (OSError, RuntimeError, ValueError, ExceptionGroup) as error:
-                cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+            except* Exception as errors:
+                cause = _first_cause(errors)
                 _log.warning("watchfiles failed, so its workspaces are polled: %s", cause)
                 for member in list(self.members):
                     member.give_up(str(cause))
@@ -66,6 +67,10 @@ class SharedWatchfiles:
                 replaced = {path for change, path in changes if change != watchfiles.Change.modified}
                 for member in self.members:
                     member.offer(written, replaced)
+
+
+def _first_cause(error: Exception) -> Exception:
+    return _first_cause(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
 async def _set_when_cancelled(event: anyio.Event) -> None:
@@ -95,6 +100,8 @@ class PortableWatcher(Watcher):
 
     def offer(self, written: set[str], replaced: set[str]) -> None:
         """Take the events of this workspace, less those of its ignored folders."""
+        if self.root in replaced:
+            self._shared.restart()
         self._notify(Hints(written=self._watched(written), replaced=self._watched(replaced)))
 
     def give_up(self, cause: str) -> None:
