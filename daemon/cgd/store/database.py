@@ -13,7 +13,16 @@ from pathlib import Path
 import apsw
 
 # What an index holds is decided by the code in these folders, and by the grammars' pinned version.
-_FORMAT_SOURCES = ("source.py", "facts.py", "values.py", "languages", "link", "store/schema.py", "store/words.py", "store/write")
+_FORMAT_SOURCES = (
+    "source.py",
+    "facts.py",
+    "semantics",
+    "languages",
+    "link",
+    "store/schema.py",
+    "store/words.py",
+    "store/write",
+)
 _BUSY_MILLISECONDS = 10_000
 
 DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.CantOpenError, apsw.IOError)

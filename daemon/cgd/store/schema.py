@@ -8,6 +8,8 @@ depend on the history of edits: no answer may show them or be ordered by them.
 
 from enum import IntEnum
 
+from cgd.facts import Edge
+
 SLOT_BITS = 20
 SLOT_MASK = (1 << SLOT_BITS) - 1
 
@@ -15,13 +17,13 @@ SLOT_MASK = (1 << SLOT_BITS) - 1
 class EdgeKind(IntEnum):
     """As stored in `edges.kind`; the public name is the member's, in lower case."""
 
-    CALLS = 0
-    INSTANTIATES = 1
-    IMPORTS = 2
-    EXTENDS = 3
-    IMPLEMENTS = 4
-    OVERRIDES = 5
-    REFERENCES = 6
+    CALLS = Edge.CALLS
+    INSTANTIATES = Edge.INSTANTIATES
+    IMPORTS = Edge.IMPORTS
+    EXTENDS = Edge.EXTENDS
+    IMPLEMENTS = Edge.IMPLEMENTS
+    OVERRIDES = Edge.OVERRIDES
+    REFERENCES = Edge.REFERENCES
 
 
 TABLES = """
@@ -35,6 +37,7 @@ CREATE TABLE files(
     stamp INTEGER NOT NULL,
     language TEXT,                      -- NULL: of no supported language.
     family TEXT,                        -- Shared by the languages that can call each other.
+    readable INTEGER NOT NULL,          -- False for what must not be opened, such as a link out of the workspace.
     indexed INTEGER NOT NULL,           -- Whether it has facts and symbols.
     problem TEXT,                       -- Why it is left out, or what is wrong in it if it is indexed.
     hash BLOB,                          -- `content_hash` of its bytes, if they were read.
@@ -42,7 +45,8 @@ CREATE TABLE files(
     is_test INTEGER NOT NULL,
     symbols INTEGER NOT NULL            -- Not counting the file's own.
 );
-CREATE TABLE facts(file INTEGER PRIMARY KEY, slots BLOB, facts BLOB NOT NULL);
+-- `slots` has each symbol's slot, `guards` is a msgpack list of `Guard`, and `facts` is the rest, deflated.
+CREATE TABLE facts(file INTEGER PRIMARY KEY, slots BLOB NOT NULL, guards BLOB NOT NULL, facts BLOB NOT NULL);
 CREATE TABLE published(space TEXT, name TEXT, file INTEGER, PRIMARY KEY(space, name, file)) WITHOUT ROWID;
 
 -- The outcome of linking an indexed file. Calls are counted by where they lead.
@@ -67,7 +71,8 @@ CREATE TABLE symbols(
     end_line INTEGER NOT NULL,
     name_line INTEGER NOT NULL,
     signature TEXT NOT NULL,
-    doc TEXT NOT NULL
+    doc TEXT NOT NULL,
+    is_test INTEGER NOT NULL            -- A test in a file that `files.is_test` does not cover.
 );
 
 -- An edge belongs to the file of its source. `place` tells apart those of one line, in their order.
@@ -94,6 +99,8 @@ INDEXES = """
 CREATE INDEX files_by_name ON files(name);
 CREATE INDEX published_by_file ON published(file);
 CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE);
+"""
+LINK_INDEXES = """
 CREATE INDEX edges_by_target ON edges(target);
 CREATE INDEX open_calls_by_name ON open_calls(name);
 """

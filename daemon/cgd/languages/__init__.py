@@ -1,0 +1,63 @@
+"""Bytes to facts, and each language's rules for linking them.
+
+Invariant: a language is one folder here, and nothing outside that folder names it. The folder's
+`__init__.py` has `LANGUAGES`, and imports nothing heavy; `extract.py` has `extract(source,
+language)`; `rules.py` has `RULES`; and a `prelude.*` file, if any, declares the built-in types in
+the language's own syntax.
+"""
+
+import functools
+import importlib
+import pkgutil
+from fnmatch import fnmatchcase
+
+from cgd.languages.language import Language
+
+
+@functools.cache
+def all_languages() -> dict[str, Language]:
+    folders = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
+    modules = [importlib.import_module(f"{__name__}.{folder}") for folder in folders]
+    return {language.name: language for module in modules for language in module.LANGUAGES}
+
+
+def language_named(name: str) -> Language:
+    return all_languages()[name]
+
+
+@functools.cache
+def _by_extension() -> dict[str, list[Language]]:
+    found: dict[str, list[Language]] = {}
+    for language in all_languages().values():
+        for extension in language.extensions:
+            found.setdefault(extension, []).append(language)
+    return found
+
+
+def candidates(path: str) -> list[Language]:
+    """Return the languages that a file may be in, by its name."""
+    _, dot, extension = path.rpartition("/")[2].rpartition(".")
+    return _by_extension().get(dot + extension, [])
+
+
+def detect(path: str, text: str) -> Language:
+    """Choose among a file's candidates: one that recognises its text, or else one that does not look."""
+    possible = candidates(path)
+    if len(possible) > 1:
+        for language in possible:
+            if language.recognises and language.recognises(text):
+                return language
+    return next((language for language in possible if not language.recognises), possible[0])
+
+
+def manifest_owner(path: str) -> Language | None:
+    name = path.rpartition("/")[2]
+    for pattern, language in _manifest_patterns():
+        if name.endswith(pattern[-4:]) and fnmatchcase(name, pattern):
+            return language
+    return None
+
+
+@functools.cache
+def _manifest_patterns() -> list[tuple[str, Language]]:
+    return [(pattern, language) for language in all_languages().values() for pattern in language.manifests]

@@ -1,0 +1,180 @@
+"""Gather one file's facts.
+
+Invariant: ids and keys come from names and nesting, never from positions, so they survive edits
+elsewhere in the file. Scope 0 is the file's top level and symbol 0 is the file.
+"""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from zlib import crc32
+
+from cgd.facts import (
+    END,
+    NONE,
+    Binding,
+    Bound,
+    Call,
+    Edge,
+    Either,
+    Expr,
+    Facts,
+    Guard,
+    Is,
+    Member,
+    Mention,
+    Name,
+    Role,
+    Scope,
+    Symbol,
+)
+
+_BY_START = attrgetter("start")
+
+
+def either(options: Iterable[Expr]) -> Expr:
+    known = tuple(dict.fromkeys(option for option in options if option is not None))
+    return Either(known) if len(known) > 1 else known[0] if known else None
+
+
+class Place:
+    """A context in which the builder's scope, and perhaps its symbol, are others."""
+
+    __slots__ = ("_builder", "_scope", "_symbol", "_was")
+
+    def __init__(self, builder: "Builder", symbol: int, scope: int) -> None:
+        self._builder, self._symbol, self._scope = builder, symbol, scope
+
+    def __enter__(self) -> list[Expr]:
+        builder = self._builder
+        self._was = builder.scope, builder.owner, builder.source, builder.returns
+        if self._scope != NONE:
+            builder.scope = self._scope
+        if self._symbol != NONE:
+            builder.owner, builder.returns = self._symbol, []
+            if not builder.symbols[self._symbol].flags & Is.HIDDEN:
+                builder.source = self._symbol
+        return builder.returns
+
+    def __exit__(self, *_: object) -> None:
+        builder = self._builder
+        builder.scope, builder.owner, builder.source, builder.returns = self._was
+
+
+class Builder:
+    def __init__(self, lines: int) -> None:
+        self.symbols = [Symbol("", "", "file", NONE, 1, lines, 1, members=0)]
+        self.scopes = [Scope(0, NONE, {})]
+        self.calls: list[Call] = []
+        self.mentions: list[Mention] = []
+        self.guards: list[Guard] = []
+        self.notes: dict[str, str] = {}
+        self.scope = 0
+        """The scope in which names are looked up and bound."""
+        self.owner = 0
+        """The innermost symbol, hidden or not."""
+        self.source = 0
+        """The innermost symbol that is not hidden: the source of edges."""
+        self.returns: list[Expr] = []
+        """What `owner` returns."""
+        self._repeats: dict[str, int] = {}
+        self._scopes_of: dict[int, int] = {0: 1}
+        self._paths = {0: ""}
+
+    def inside(self, symbol: int = NONE, scope: int = NONE) -> Place:
+        """Enter a symbol, a scope or both. The context gives the list that gathers the symbol's `returns`."""
+        return Place(self, symbol, scope)
+
+    def new_scope(
+        self,
+        owner: int | None = None,
+        *,
+        parent: int | None = None,
+        deferred: bool = False,
+        hoists: bool = False,
+        space: str | None = None,
+    ) -> int:
+        """Add a scope of a symbol, inside another scope; both are the current ones by default."""
+        owner = self.owner if owner is None else owner
+        ordinal = self._scopes_of[owner] = self._scopes_of.get(owner, 0) + 1
+        key = crc32(f"{self.symbols[owner].id}\0{ordinal}".encode())
+        self.scopes.append(Scope(key, self.scope if parent is None else parent, {}, deferred, hoists, (), space))
+        return len(self.scopes) - 1
+
+    def add_symbol(self, symbol: Symbol) -> int:
+        """Give a symbol its id, and its container unless it names one that it is not written in."""
+        index = len(self.symbols)
+        outer = self._paths[symbol.parent]
+        if symbol.container is not None and not f".{outer}".endswith(f".{symbol.container}."):
+            outer += f"{symbol.container}."
+        elif symbol.container is None:
+            around = self.symbols[symbol.parent]
+            is_container = around.flags & (Is.TYPE | Is.HIDDEN) == Is.TYPE
+            symbol.container = around.name if is_container else around.container
+        if symbol.flags & Is.HIDDEN:
+            wanted = f"{self.symbols[symbol.parent].id}<{symbol.name}>"
+            self._paths[index] = outer
+        else:
+            wanted = outer + symbol.name
+            self._paths[index] = f"{wanted}."
+        count = self._repeats[wanted] = self._repeats.get(wanted, 0) + 1
+        symbol.id = wanted if count == 1 else f"{wanted}~{count}"
+        self.symbols.append(symbol)
+        return index
+
+    def bind(
+        self,
+        name: str,
+        value: Expr,
+        symbol: int = NONE,
+        *,
+        scope: int | None = None,
+        traits: int = 0,
+        start: int = 0,
+        until: int = END,
+        roles: int = Role.ANY,
+    ) -> Binding:
+        """Bind a name, by default throughout the current scope. `Binding` explains the rest."""
+        binding = Binding(value, symbol, traits, start, until, roles)
+        names = self.scopes[self.scope if scope is None else scope].names
+        if name in names:
+            names[name].append(binding)
+        else:
+            names[name] = [binding]
+        return binding
+
+    def add_call(self, call: Call) -> int:
+        """Add a call before visiting its arguments, so that a callback among them can refer to it."""
+        self.calls.append(call)
+        return len(self.calls) - 1
+
+    def mention(self, target: Expr, line: int, edge: int = Edge.REFERENCES, role: int = Role.VALUE) -> None:
+        """Record a use that is no call. References to plain local variables are dropped at the end."""
+        if target is not None:
+            self.mentions.append(Mention(target, line, self.source, edge, role))
+
+    def finish(self, problem: str | None) -> Facts:
+        for scope in self.scopes:
+            for bindings in scope.names.values():
+                if len(bindings) > 1:
+                    bindings.sort(key=_BY_START)
+        mentions = [each for each in self.mentions if each.edge != Edge.REFERENCES or self._may_refer(each.target)]
+        return Facts(self.symbols, self.scopes, self.calls, mentions, self.notes, self.guards, problem)
+
+    def _may_refer(self, target: Expr) -> bool:
+        if type(target) is Member:
+            return target.base is not None
+        if type(target) is not Name:
+            return True
+        index = target.scope
+        while index != NONE:
+            scope = self.scopes[index]
+            for binding in scope.names.get(target.name, ()):
+                if binding.symbol != NONE or binding.traits & Bound.ALIAS:
+                    return True
+            for binding in scope.names.get(target.name, ()):
+                if (scope.hoists or binding.start <= target.position) and not binding.traits & Bound.NARROWING:
+                    return False
+            if scope.opens:
+                return True
+            index = scope.parent
+        return True

@@ -1,0 +1,54 @@
+"""What the core knows of a language.
+
+Invariant: describing a language loads neither its grammar nor its code; both wait for their first use.
+"""
+
+import functools
+import importlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import resources
+
+from cgd.facts import Facts
+from cgd.semantics.rules import Rules
+
+_TEST_FOLDERS = re.compile(r"(?:^|/)(?:tests?|__tests__|specs?|testdata|__mocks__|e2e)/", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Language:
+    name: str
+    package: str
+    """The folder's import name."""
+    family: str
+    """Shared by the languages that can call each other."""
+    extensions: tuple[str, ...]
+    test_names: str
+    """A regular expression that is searched for in a file's name. Files in a tests folder need not match."""
+    manifests: tuple[str, ...] = ()
+    """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
+    recognises: Callable[[str], bool] | None = None
+    """Tells by a file's text that it is in this language, where another has the same extension."""
+
+    def is_test(self, path: str) -> bool:
+        return bool(_TEST_FOLDERS.search(path) or re.search(self.test_names, path.rpartition("/")[2]))
+
+    def extract(self, source: bytes) -> Facts:
+        """Return the facts of valid UTF-8 whose lines end in `\\n`."""
+        facts: Facts = importlib.import_module(f"{self.package}.extract").extract(source, self.name)
+        return facts
+
+    def rules(self) -> Rules:
+        return _rules(self.package)
+
+    def prelude(self) -> Facts:
+        """Return the facts of the built-in types, which are bound in the first scope."""
+        files = [file for file in resources.files(self.package).iterdir() if file.name.startswith("prelude.")]
+        return self.extract(files[0].read_bytes() if files else b"")
+
+
+@functools.cache
+def _rules(package: str) -> Rules:
+    rules: Rules = importlib.import_module(f"{package}.rules").RULES
+    return rules

@@ -1,0 +1,125 @@
+"""Where a Python import leads.
+
+Invariant: a module is found only under a folder that could be on the importer's `sys.path`, nearest
+first, so of two packages with one name each file gets its own. A package elsewhere in the
+repository is used only if it has a manifest that would install it.
+"""
+
+import posixpath
+import sys
+import tomllib
+from typing import Any
+
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.rules import Rules
+from cgd.semantics.values import External, Module, Space, Unit, Values
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_SOURCE_FOLDERS = ("src", "lib", "python")
+NAMESPACE = "python folder "
+"""Starts the name of the space that stands for a package with no `__init__.py`."""
+
+
+def resolve(resolver: Resolver, unit: Unit, specifier: str) -> Values:
+    folder = posixpath.dirname(unit.path)
+    dotted = specifier.lstrip(".")
+    if levels := len(specifier) - len(dotted):
+        for _ in range(levels - 1):
+            folder = posixpath.dirname(folder)
+        return module_at(resolver, unit.rules, _join(folder, dotted.replace(".", "/")))
+    for root in resolver.remember(_roots_offering, folder, dotted.partition(".")[0]):
+        if found := module_at(resolver, unit.rules, _join(root, dotted.replace(".", "/"))):
+            return found
+    is_ours = any(
+        _is_regular(resolver, _join(root, dotted.partition(".")[0])) for root in resolver.remember(_near_roots, folder)
+    )
+    return () if is_ours and dotted.partition(".")[0] not in sys.stdlib_module_names else (External(dotted),)
+
+
+def module_at(resolver: Resolver, rules: Rules, path: str) -> Values:
+    """Return the module, package or namespace package at a path that has no extension."""
+    for candidate in (_join(path, "__init__.py"), f"{path}.py", _join(path, "__init__.pyi"), f"{path}.pyi"):
+        if resolver.exists(candidate):
+            unit = resolver.unit(candidate)
+            return (Module(unit),) if unit else ()
+    return (Space(NAMESPACE + path, rules),) if resolver.has_folder(path) else ()
+
+
+def _join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def _is_package(resolver: Resolver, folder: str) -> bool:
+    return resolver.exists(_join(folder, "__init__.py")) or resolver.exists(_join(folder, "__init__.pyi"))
+
+
+def _is_regular(resolver: Resolver, path: str) -> bool:
+    return _is_package(resolver, path) or resolver.exists(f"{path}.py") or resolver.exists(f"{path}.pyi")
+
+
+def _roots_offering(resolver: Resolver, folder: str, top: str) -> tuple[str, ...]:
+    """Return the roots that have a top-level name. As in Python, a bare folder counts only if nothing else does."""
+    roots = resolver.remember(_near_roots, folder)
+    if top in sys.stdlib_module_names:
+        # Only a script's own folder comes before the standard library, unless this is that library.
+        is_library = [
+            root
+            for root in roots
+            if resolver.exists(_join(root, "os.py")) and _is_package(resolver, _join(root, "importlib"))
+        ]
+        roots = tuple(is_library) or tuple(root for root in roots if root == folder)
+        return tuple(root for root in roots if _is_regular(resolver, _join(root, top)))[:1]
+    for candidates in (roots, resolver.remember(_installed_roots)):
+        if regular := [root for root in candidates if _is_regular(resolver, _join(root, top))]:
+            return (regular[0],)
+    everywhere = dict.fromkeys((*roots, *resolver.remember(_installed_roots)))
+    return tuple(root for root in everywhere if resolver.has_folder(_join(root, top)))
+
+
+def _near_roots(resolver: Resolver, folder: str) -> tuple[str, ...]:
+    """Return the folders above a file that are no packages, with their source folders."""
+    roots: list[str] = []
+    if not folder or not _is_package(resolver, folder):
+        roots += (folder, *resolver.remember(_source_roots, folder))
+    return (*roots, *(resolver.remember(_near_roots, posixpath.dirname(folder)) if folder else ()))
+
+
+def _installed_roots(resolver: Resolver) -> tuple[str, ...]:
+    projects = sorted({posixpath.dirname(path) for name in _MANIFESTS for path in resolver.files_named(name)})
+    return tuple(root for project in projects for root in (project, *resolver.remember(_source_roots, project)))
+
+
+def _source_roots(resolver: Resolver, project: str) -> tuple[str, ...]:
+    manifest = _join(project, "pyproject.toml")
+    named = _configured_roots(resolver.read(manifest) or "") if resolver.exists(manifest) else []
+    folders = [posixpath.normpath(_join(project, name)) for name in named]
+    usual = [_join(project, name) for name in _SOURCE_FOLDERS]
+    folders += [folder for folder in usual if resolver.has_folder(folder) and not _is_package(resolver, folder)]
+    return tuple(dict.fromkeys("" if folder == "." else folder for folder in folders))
+
+
+def _configured_roots(text: str) -> list[str]:
+    try:
+        tool = tomllib.loads(text).get("tool")
+    except tomllib.TOMLDecodeError:
+        return []
+    packages = _strings(tool, "hatch", "build", "targets", "wheel", "packages")
+    return [
+        *_strings(tool, "setuptools", "package-dir", ""),
+        *_strings(tool, "setuptools", "packages", "find", "where"),
+        *_strings(tool, "poetry", "packages", "from"),
+        *_strings(tool, "maturin", "python-source"),
+        *_strings(tool, "pytest", "ini_options", "pythonpath"),
+        *_strings(tool, "pyright", "extraPaths"),
+        *_strings(tool, "mypy", "mypy_path"),
+        *(posixpath.dirname(package) or "." for package in packages),
+    ]
+
+
+def _strings(table: Any, *keys: str) -> list[str]:
+    """Return the strings under a path of keys, looking through lists, whatever shape the file really has."""
+    if isinstance(table, list):
+        return [found for item in table for found in _strings(item, *keys)]
+    if not keys:
+        return [table] if isinstance(table, str) else []
+    return _strings(table.get(keys[0]), *keys[1:]) if isinstance(table, dict) else []

@@ -1,0 +1,150 @@
+"""How Python is linked.
+
+Invariant: members are looked up in the order of the C3 linearisation, as the interpreter does.
+"""
+
+import builtins
+import posixpath
+import tomllib
+from collections.abc import Sequence
+
+from cgd.facts import Expr, Imported, Member
+from cgd.languages.python import modules
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.rules import Rules
+from cgd.semantics.values import (
+    Class,
+    Entries,
+    External,
+    Found,
+    Inherited,
+    Instance,
+    Module,
+    Space,
+    Unit,
+    Value,
+    Values,
+    all_external,
+    union,
+)
+
+# The prelude has these modules' types whose arguments matter.
+_MODELLED = {"typing", "typing_extensions", "collections", "collections.abc", "contextlib", "copy", "queue", "asyncio"}
+_SAME_AS = {
+    "List": "list", "Dict": "dict", "Set": "set", "FrozenSet": "set", "frozenset": "set", "MutableSet": "set",
+    "AbstractSet": "set", "Sequence": "list", "MutableSequence": "list", "Deque": "deque", "Mapping": "dict",
+    "MutableMapping": "dict", "OrderedDict": "dict", "DefaultDict": "defaultdict", "Collection": "Iterable",
+    "AsyncIterable": "AsyncGenerator", "AsyncIterator": "AsyncGenerator", "Iterator": "Generator",
+    "AbstractContextManager": "ContextManager", "AbstractAsyncContextManager": "ContextManager",
+    "AsyncContextManager": "ContextManager", "Task": "Awaitable", "Future": "Awaitable", "deepcopy": "copy",
+}  # fmt: skip
+_BUILTINS = frozenset(dir(builtins))
+
+
+class PythonRules(Rules):
+    constructor = "__init__"
+    call_operator = "__call__"
+    inherits_declarations = True
+
+    def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
+        return modules.resolve(resolver, unit, specifier)
+
+    def manifest_problem(self, name: str, text: str) -> str | None:
+        try:
+            tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            return f"not valid TOML ({error}), so the source folders that it names are not known"
+        return None
+
+    def global_name(self, resolver: Resolver, unit: Unit, name: str, role: int) -> Entries:
+        if name not in _BUILTINS and unit.path:
+            return ()
+        return resolver.builtin(unit, _SAME_AS.get(name, name)) or (External(name),)
+
+    def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
+        if value.name in _MODELLED and not value.depth and (found := resolver.builtin(unit, _SAME_AS.get(name, name))):
+            return found
+        return super().external_member(resolver, unit, value, name)
+
+    def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
+        if isinstance(value, Space):
+            return modules.module_at(resolver, self, posixpath.join(value.name.removeprefix(modules.NAMESPACE), name))
+        if isinstance(value, Module):
+            return self._module_members(resolver, value, name, role)
+        if name == "__class__" and isinstance(value, Instance):
+            return (Class(value.symbol, value.arguments, value.is_this),)
+        found = resolver.declared_members(value, name, role)
+        if not found and isinstance(value, Inherited | Class | Instance) and hasattr(object, name):
+            return (External(f"object.{name}", 2),)
+        return found
+
+    def _module_members(self, resolver: Resolver, module: Module, name: str, role: int) -> Entries:
+        found = resolver.declared_members(module, name, role)
+        folder, file_name = posixpath.split(module.unit.path)
+        # `from . import name` in a package binds the name to itself, until the submodule is tried.
+        if file_name.startswith("__init__.") and (all_external(found) or _imports_own_submodule(found, name)):
+            return modules.module_at(resolver, self, posixpath.join(folder, name)) or found
+        return found
+
+    def opened_members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
+        listed = resolver.note(value.unit, "all") if isinstance(value, Module) else None
+        if name.startswith("_") if listed is None else f" {name} " not in listed:
+            return ()
+        if isinstance(value, Module) and listed is None:
+            return resolver.declared_members(value, name, role)
+        return resolver.members(value, name, role)
+
+    def linearize(self, ancestries: Sequence[Values]) -> Values:
+        remaining = [list(ancestry) for ancestry in (*ancestries, [each[0] for each in ancestries if each])]
+        ordered: list[Value] = []
+        while remaining := [each for each in remaining if each]:
+            tails = {_identity(later) for each in remaining for later in each[1:]}
+            head = next((each[0] for each in remaining if _identity(each[0]) not in tails), remaining[0][0])
+            ordered.append(head)
+            remaining = [[other for other in each if _identity(other) != _identity(head)] for each in remaining]
+        return tuple(ordered)
+
+    def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
+        first = resolver.evaluate(unit, operands[0])
+        if name == "await":
+            return union(resolver.values_of(resolver.members(each, "awaited")) for each in first if _is_builtin(each))
+        if name == "narrow":
+            return _narrowed(resolver, first, resolver.evaluate(unit, operands[1]))
+        if name == "annotation":
+            return tuple(Class(each.symbol, each.arguments) if isinstance(each, Instance) else each for each in first)
+        # The same syntax builds types, as `list[User]` and `A | B` do.
+        types = union(resolver.evaluate(unit, each, role) for each in operands[1:]) if not first else ()
+        return first or tuple(each for each in types if isinstance(each, Class))
+
+
+def _imports_own_submodule(found: Entries, name: str) -> bool:
+    return all(
+        isinstance(entry, Found)
+        and isinstance(value := entry.binding.value, Member)
+        and value.name == name
+        and isinstance(value.base, Imported)
+        and _names_package(value.base.specifier, entry.unit.path)
+        for entry in found
+    )
+
+
+def _names_package(specifier: str, init_path: str) -> bool:
+    return specifier == "." or f"/{posixpath.dirname(init_path)}".endswith("/" + specifier.replace(".", "/"))
+
+
+def _is_builtin(value: Value) -> bool:
+    return isinstance(value, Instance) and value.symbol.is_builtin
+
+
+def _identity(ancestor: Value) -> object:
+    return ancestor.symbol if isinstance(ancestor, Instance) else ancestor
+
+
+def _narrowed(resolver: Resolver, known: Values, tested: Values) -> Values:
+    """A value that is already known to pass a test keeps its own, more exact, type."""
+    types = [each.symbol for each in tested if isinstance(each, Instance)]
+    passing = tuple(value for value in known if any(resolver.as_ancestor(value, each) for each in types))
+    return passing or tested
+
+
+RULES = PythonRules()

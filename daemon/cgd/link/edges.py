@@ -1,0 +1,276 @@
+"""One file's calls and mentions, to edges.
+
+Invariant: every call ends as exactly one of linked, external or open, and the outcome depends on
+the project's files alone: not on what was linked before, nor in which order.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeGuard
+
+from cgd.facts import (
+    NONE,
+    Bound,
+    Call,
+    Calling,
+    Defined,
+    Edge,
+    Expr,
+    Fallback,
+    Generic,
+    Imported,
+    InRole,
+    Intrinsic,
+    Is,
+    Member,
+    Mention,
+    Name,
+    Role,
+)
+from cgd.link import keys
+from cgd.link.evaluate import Evaluator
+from cgd.link.memo import TooInvolvedError, memoised
+from cgd.semantics.values import (
+    PRELUDE_ID,
+    Class,
+    Declared,
+    Entries,
+    Entry,
+    External,
+    Found,
+    Function,
+    Instance,
+    Unit,
+    Values,
+    union,
+)
+
+# A receiver of more types than this is as good as unknown.
+_MOST_TARGETS = 8
+_NAMING = (Name, Member, Fallback, Imported, Intrinsic, InRole)
+
+Target = tuple[int, Declared]
+"""An edge's kind and end."""
+
+
+@dataclass
+class Links:
+    edges: list[tuple[int, int, int, Declared]] = field(default_factory=list)
+    """Each one's source (a symbol's index), line, kind and target."""
+    open_calls: list[tuple[int, int, str]] = field(default_factory=list)
+    """Each one's source, line and name."""
+    linked: int = 0
+    external: int = 0
+    dependencies: bytes = b""
+
+
+class Linker(Evaluator):
+    def link(self, unit: Unit) -> Links:
+        self.memo.used = set()
+        links = Links()
+        for call in unit.facts.calls:
+            self._link_call(unit, call, links)
+        others: dict[tuple[int, int, int, Declared], None] = {}
+        for mention in unit.facts.mentions:
+            self.memo.begin_question()
+            try:
+                for kind, target in self._mentioned(unit, mention):
+                    others[mention.source, mention.line, kind, target] = None
+            except TooInvolvedError:
+                continue
+        for index, symbol in enumerate(unit.facts.symbols):
+            if not symbol.flags & Is.HIDDEN:
+                for kind, target in self._implied(unit.declared(index)):
+                    others[index, symbol.name_line, kind, target] = None
+        links.edges += others
+        links.dependencies = keys.pack(self.memo.used, unit.id)
+        return links
+
+    def leave_open(self, unit: Unit) -> Links:
+        """Return the outcome for a file that `link` failed on: all its calls are possible ones."""
+        named = [(call.source, call.line, name) for call in unit.facts.calls if (name := spelt_name(call.callee))]
+        return Links(open_calls=named, dependencies=keys.pack(self.memo.used, unit.id))
+
+    def _link_call(self, unit: Unit, call: Call, links: Links) -> None:
+        self.memo.begin_question()
+        try:
+            targets, leaves = self.call_targets(unit, call)
+        except TooInvolvedError:
+            targets, leaves = [], False
+        if 0 < len(targets) <= _MOST_TARGETS:
+            links.linked += 1
+            for kind, target in targets:
+                links.edges.append((call.source, call.line, kind, target))
+        elif leaves and not targets:
+            links.external += 1
+        elif name := spelt_name(call.callee):
+            links.open_calls.append((call.source, call.line, name))
+
+    def call_targets(self, unit: Unit, call: Call) -> tuple[list[Target], bool]:
+        """Return where a call leads in the project, and whether it may leave the project."""
+        role = call.role
+        entries = self.look_up(unit, _unwrapped(call.callee), role)
+        if not entries:
+            return [], False
+        if len(entries) == 1 and type(entries[0]) is External:
+            return [], True
+        holders = () if call.how == Calling.DELEGATE else self._holders(entries, role)
+        if holders:
+            kind = Edge.INSTANTIATES if call.how == Calling.NEW else Edge.CALLS
+            found = [(kind, holder) for holder in holders]
+            leaves = False
+        else:
+            callees = self.choose(unit, self.values_of(entries, role), call)
+            found = [target for callee in callees for target in self._callee_targets(unit, callee, call)]
+            leaves = any(isinstance(callee, External) for callee in callees)
+        inside = [target for target in found if target[1].unit.id != PRELUDE_ID]
+        return self._in_graph(unit, inside), leaves or len(inside) < len(found)
+
+    def _holders(self, entries: Entries, role: int) -> tuple[Declared, ...]:
+        """Return the variables that are called, unless they are only other names for functions."""
+        if len(entries) == 1:
+            entry = entries[0]
+            return self._holders_of(Found(entry.unit, entry.binding), role) if _may_hold(entry) else ()
+        if any(isinstance(entry, Found) and entry.defines and not _may_hold(entry) for entry in entries):
+            return ()
+        return union(self._holders((entry,), role) for entry in entries)
+
+    @memoised
+    def _holders_of(self, entry: Found, role: int) -> tuple[Declared, ...]:
+        unit, binding = entry.unit, entry.binding
+        if isinstance(binding.value, _NAMING):
+            named = self.look_up(unit, binding.value, role)
+            if further := self._holders(named, role):
+                return further
+            if (
+                binding.symbol == NONE
+                or binding.traits & Bound.ALIAS
+                or any(map(_is_named, self.values_of(named, role)))
+            ):
+                return ()
+        return () if binding.symbol == NONE else (self.symbol_at(unit, binding.symbol),)
+
+    def _callee_targets(self, unit: Unit, callee: Entry, call: Call) -> list[Target]:
+        if isinstance(callee, Class) and call.how == Calling.DELEGATE:
+            constructors = [each.symbol for each in self.constructors(unit, callee, call) if isinstance(each, Function)]
+            written = [each for each in constructors if not each.is_builtin]
+            return [(Edge.CALLS, each) for each in written or [callee.symbol]]
+        if isinstance(callee, Class):
+            types = self.instances((callee,))
+            return [(Edge.INSTANTIATES, each.symbol) for each in types if isinstance(each, Instance)]
+        if isinstance(callee, Function):
+            return [(Edge.INSTANTIATES if call.how == Calling.NEW else Edge.CALLS, callee.symbol)]
+        return []
+
+    def _in_graph(self, unit: Unit, targets: Iterable[Target]) -> list[Target]:
+        found: list[Target] = []
+        for kind, symbol in targets:
+            for definition in unit.rules.definitions(self, unit, symbol):
+                if (
+                    not definition.flags & Is.HIDDEN
+                    and definition.unit.id != PRELUDE_ID
+                    and (kind, definition) not in found
+                ):
+                    found.append((kind, definition))
+        return found
+
+    def _mentioned(self, unit: Unit, mention: Mention) -> list[Target]:
+        if mention.edge == Edge.IMPORTS:
+            values = self.evaluate(unit, mention.target, mention.role)
+            files = [file for value in values for file in unit.rules.imported_files(self, value)]
+            return [(Edge.IMPORTS, self.symbol_at(file, 0)) for file in files if file is not unit]
+        entries = self.look_up(unit, _unwrapped(mention.target), mention.role)
+        if not entries:
+            return []
+        if mention.edge == Edge.REFERENCES:
+            symbols = self._referents(entries, mention.role)
+        else:
+            types = self.values_of(entries, mention.role)
+            symbols = tuple(each.symbol for each in types if isinstance(each, Class | Function))
+        return (
+            self._in_graph(unit, [(mention.edge, symbol) for symbol in symbols])
+            if len(symbols) <= _MOST_TARGETS
+            else []
+        )
+
+    def _referents(self, entries: Entries, role: int) -> tuple[Declared, ...]:
+        found: list[Declared] = []
+        for entry in entries:
+            if isinstance(entry, Found):
+                if entry.binding.traits & Bound.ALIAS:
+                    found += self._aliased(Found(entry.unit, entry.binding), role)
+                elif entry.binding.symbol != NONE:
+                    found.append(self.symbol_at(entry.unit, entry.binding.symbol))
+            elif isinstance(entry, Class | Function):
+                found.append(entry.symbol)
+        return tuple(found) if len(found) < 2 else union([tuple(found)])
+
+    @memoised
+    def _aliased(self, entry: Found, role: int) -> tuple[Declared, ...]:
+        return self._referents(self.look_up(entry.unit, entry.binding.value, role), role)
+
+    def _implied(self, symbol: Declared) -> list[Target]:
+        """Return the edges that follow from a declaration, with no line of their own."""
+        self.memo.begin_question()
+        try:
+            overridden = self._overridden(symbol) if symbol.flags & Is.VIRTUAL else []
+            return self._in_graph(symbol.unit, [*overridden, *symbol.unit.rules.derived_edges(self, symbol)])
+        except TooInvolvedError:
+            return []
+
+    def _overridden(self, member: Declared) -> list[Target]:
+        """Return the nearest member that this one overrides, along each of its type's bases."""
+        found = []
+        for base in self._bases_of_owner(member.unit.declared(member.symbol.parent)):
+            for ancestor in self.ancestry(base.symbol) if isinstance(base, Instance) else ():
+                if isinstance(ancestor, Instance) and (nearest := self._overridden_in(ancestor.symbol, member)):
+                    found += [(Edge.OVERRIDES, each) for each in nearest]
+                    break
+        return found
+
+    def _bases_of_owner(self, owner: Declared) -> Values:
+        """An extension's members override those of its own bases, or else those of its subject's."""
+        if owner.symbol.bases or not owner.symbol.subject:
+            return self.bases(owner) if owner.symbol.bases else ()
+        subjects = self.evaluate(owner.unit, owner.symbol.subject)
+        return union(self.bases(each.symbol) for each in subjects if isinstance(each, Instance))
+
+    def _overridden_in(self, ancestor: Declared, member: Declared) -> list[Declared]:
+        namesakes = self._referents(self.own_members(ancestor, member.symbol.name), Role.ANY)
+        return [
+            each
+            for each in namesakes
+            if each.flags & Is.VIRTUAL and each is not member and member.unit.rules.overrides(self, member, each)
+        ]
+
+
+def _may_hold(entry: Entry) -> TypeGuard[Found]:
+    """Whether an entry is a binding of anything but the very function or type that it declares."""
+    if not isinstance(entry, Found):
+        return False
+    value = entry.binding.value
+    return not isinstance(value, Defined) or entry.binding.symbol not in (value.symbol, NONE)
+
+
+def _is_named(value: Entry) -> bool:
+    return isinstance(value, Class | Function) and not value.symbol.flags & Is.HIDDEN
+
+
+def _unwrapped(expression: Expr) -> Expr:
+    return expression.base if type(expression) is Generic else expression
+
+
+def spelt_name(expression: Expr) -> str | None:
+    """Return the last name in a callee, as it is written."""
+    match expression:
+        case Name() | Member():
+            return expression.name
+        case Generic():
+            return spelt_name(expression.base)
+        case InRole():
+            return spelt_name(expression.expression)
+        case Fallback():
+            return spelt_name(expression.first) or spelt_name(expression.second)
+        case Intrinsic():
+            return next(filter(None, map(spelt_name, reversed(expression.operands))), None)
+    return None

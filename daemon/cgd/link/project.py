@@ -1,0 +1,126 @@
+"""The linker's view of the project's files.
+
+Invariant: nothing is read from the store without being recorded as a dependency. What is cached
+here is thrown away only between files, since values refer to units by identity.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Protocol, TypeVar
+
+from cgd.facts import Facts
+from cgd.languages import language_named
+from cgd.link import keys
+from cgd.link.memo import Memo, memoised
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.values import PRELUDE_ID, Declared, Unit
+
+T = TypeVar("T")
+
+# A unit costs about ten times its weight in bytes; an entry of the memo, about 700.
+_MOST_WEIGHT = 9_000_000
+_MOST_ENTRIES = 120_000
+
+
+class Files(Protocol):
+    """What the store offers the linker."""
+
+    def exists(self, path: str) -> bool: ...
+    def has_folder(self, folder: str) -> bool: ...
+    def files_named(self, name: str) -> list[str]: ...
+    def files_in(self, folder: str) -> list[str]: ...
+    def read(self, path: str) -> str | None: ...
+    def publishers(self, space: str, name: str) -> list[str]: ...
+    def facts(self, path: str) -> tuple[int, str, Facts, int] | None:
+        """Return an indexed file's id, language and facts, and their size when encoded."""
+
+
+def make_unit(file_id: int, path: str, language_name: str, facts: Facts) -> Unit:
+    language = language_named(language_name)
+    return Unit(file_id, path, language.name, language.family, facts, language.rules())
+
+
+class Project(Resolver):
+    def __init__(self, files: Files) -> None:
+        self.memo = Memo()
+        self._files = files
+        self._units: dict[str, Unit | None] = {}
+        self._preludes: dict[str, Unit] = {}
+        self._weight = 0
+
+    def forget(self, paths: list[str]) -> None:
+        """Take account of files that changed."""
+        self.memo.entries.clear()
+        for path in paths:
+            self._units.pop(path, None)
+
+    def trim(self) -> None:
+        """Keep memory bounded, however large the project. Call it between files."""
+        if self._weight > _MOST_WEIGHT:
+            for unit in filter(None, self._units.values()):
+                unit.release()
+            self._units.clear()
+            self._weight = 0
+            self.memo.entries.clear()
+        elif len(self.memo.entries) > _MOST_ENTRIES:
+            self.memo.entries.clear()
+
+    @memoised
+    def _probe(self, aspect: str, path: str) -> tuple[bool]:
+        self.memo.used.add(keys.about_path(aspect, path))
+        return (self._files.exists(path) if aspect == "exists" else self._files.has_folder(path),)
+
+    def exists(self, path: str) -> bool:
+        return self._probe("exists", path)[0]
+
+    def has_folder(self, folder: str) -> bool:
+        return self._probe("folder", folder)[0]
+
+    @memoised
+    def files_named(self, name: str) -> tuple[str, ...]:
+        self.memo.used.add(keys.about_path("named", name))
+        return tuple(self._files.files_named(name))
+
+    @memoised
+    def files_in(self, folder: str) -> tuple[str, ...]:
+        self.memo.used.add(keys.about_path("entries", folder))
+        return tuple(self._files.files_in(folder))
+
+    def read(self, path: str) -> str | None:
+        self.memo.used.add(keys.about_path("text", path))
+        return self._files.read(path)
+
+    def unit(self, path: str) -> Unit | None:
+        self.memo.used.add(keys.about_path("unit", path))
+        return self._load(path)
+
+    def _load(self, path: str) -> Unit | None:
+        if path not in self._units:
+            self._units[path] = None
+            if stored := self._files.facts(path):
+                file_id, language, facts, size = stored
+                self._units[path] = make_unit(file_id, path, language, facts)
+                self._weight += size
+        return self._units[path]
+
+    def prelude(self, unit: Unit) -> Unit:
+        language = language_named(unit.language)
+        if language.package not in self._preludes:
+            self._preludes[language.package] = make_unit(PRELUDE_ID, "", language.name, language.prelude())
+        return self._preludes[language.package]
+
+    def note(self, unit: Unit, key: str) -> str | None:
+        self.memo.used.add(keys.note(unit, key))
+        return unit.facts.notes.get(key)
+
+    @memoised
+    def publishers(self, space: str, name: str) -> tuple[Unit, ...]:
+        self.memo.used.add(keys.published(space, name))
+        return tuple(filter(None, map(self.unit, self._files.publishers(space, name))))
+
+    def remember(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
+        return self.memo.recall((compute, *arguments), compute, self)
+
+    def symbol_at(self, unit: Unit, index: int) -> Declared:
+        declared = unit.declared(index)
+        self.memo.used.add(declared.key)
+        return declared

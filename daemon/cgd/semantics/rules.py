@@ -1,0 +1,146 @@
+"""What differs between languages when they are linked.
+
+Invariant: a `Rules` object has no state, and learns of other files only through the resolver. The
+defaults suit a language with classes and modules; a language overrides what it must.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Final
+
+from cgd.facts import Expr, Is, Role
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.values import (
+    Declared,
+    Entries,
+    External,
+    Function,
+    Instance,
+    Module,
+    Tuple,
+    Unit,
+    Value,
+    Values,
+)
+
+
+class Fit:
+    """The cost of passing an argument to a parameter. The cheapest overload wins."""
+
+    EXACT: Final = 0
+    INHERITED: Final = 1
+    """For each step up the argument's ancestry."""
+    GENERIC: Final = 30
+    CONVERTED: Final = 40
+    UNSURE: Final = 50
+    NEVER: Final = 10_000
+
+
+class Rules(ABC):
+    constructor: ClassVar[str] = ""
+    """The name under which a type's constructors are bound."""
+    call_operator: ClassVar[str] = ""
+    """The member that is called when an instance is."""
+    inherits_overloads: ClassVar[bool] = False
+    """Whether a method's overloads are gathered from all ancestors, rather than from the first to have one."""
+    inherits_declarations: ClassVar[bool] = False
+    """Whether an ancestor's declared type for a member hides a descendant's mere assignments to it."""
+
+    @abstractmethod
+    def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
+        """Return what `Imported` stands for: `External` if it leaves the project, nothing if it is broken."""
+
+    def manifest_problem(self, name: str, text: str) -> str | None:
+        """Say what is wrong with one of `Language.manifests`, for `cg status`."""
+        return None
+
+    def imported_files(self, resolver: Resolver, value: Value) -> Iterable[Unit]:
+        """Return the files that an `imports` edge to a value leads to."""
+        return [value.unit] if isinstance(value, Module) else []
+
+    def global_name(self, resolver: Resolver, unit: Unit, name: str, role: int) -> Entries:
+        """Look up a name that no scope of the file has."""
+        return resolver.builtin(unit, name, role)
+
+    def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
+        return resolver.declared_members(value, name, role)
+
+    def opened_members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
+        """Look up a name in a value that a scope of this language opens."""
+        return resolver.members(value, name, role)
+
+    def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
+        """An outside object may hold one of the project's, so certainty ends after its first member."""
+        if value.depth == 0:
+            return (External(f"{value.name}.{name}"),)
+        return (External(f"{value.name}.{name}", 2),) if value.depth == 1 else ()
+
+    def external_result(self, callee: External) -> Values:
+        """Return what is known of the result of a call that leaves the project."""
+        return ()
+
+    def extension_space(self, symbol: Declared) -> str | None:
+        """Return the space in which a type's extensions (see `Symbol.subject`) are published under its name."""
+        return None
+
+    def linearize(self, ancestries: Sequence[Values]) -> Values:
+        """Order the ancestors, given each direct base's ancestry. By default a shared one comes after its heirs."""
+        last: dict[object, Value] = {}
+        for ancestry in ancestries:
+            for ancestor in ancestry:
+                key = ancestor.symbol if isinstance(ancestor, Instance) else ancestor
+                last[key] = last.pop(key, ancestor)
+        return tuple(last.values())
+
+    def as_function(self, resolver: Resolver, value: Value) -> Values:
+        """Return the functions that stand for an instance when it is called, or given a callback."""
+        if not self.call_operator:
+            return ()
+        return resolver.values_of(resolver.members(value, self.call_operator, Role.CALLABLE), Role.CALLABLE)
+
+    def fit(self, resolver: Resolver, argument: Value, parameter: Value) -> int:
+        """Return the cost of passing an argument to an overload's parameter."""
+        if isinstance(argument, Tuple) and argument.whole:
+            argument = argument.whole
+        if isinstance(parameter, Instance) and parameter.symbol.flags & Is.TYPE_VARIABLE:
+            return Fit.GENERIC
+        if isinstance(argument, Function):
+            callable_ = isinstance(parameter, Instance) and self.as_function(resolver, parameter)
+            if isinstance(parameter, Function) or callable_:
+                return Fit.EXACT
+            return Fit.NEVER if isinstance(parameter, Instance) else Fit.UNSURE
+        if isinstance(argument, Instance) and isinstance(parameter, Instance):
+            return _fit_by_ancestry(resolver.ancestry(argument.symbol), parameter)
+        if isinstance(argument, External) and isinstance(parameter, External) and argument.name == parameter.name:
+            return Fit.EXACT if argument.name else Fit.UNSURE
+        return Fit.UNSURE
+
+    def break_tie(self, resolver: Resolver, overloads: Sequence[Function]) -> Values:
+        """Choose among overloads that fit equally well, nearest first. Nothing leaves the call open."""
+        return (overloads[0],)
+
+    def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
+        """Whether a virtual member overrides an inherited namesake."""
+        return True
+
+    def definitions(self, resolver: Resolver, unit: Unit, symbol: Declared) -> Iterable[Declared]:
+        """Return where an edge from a file to a symbol leads: from a prototype, to its definition."""
+        return (symbol,)
+
+    def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
+        """Return the kinds and targets of a symbol's edges that no line spells out, such as implicit `implements`."""
+        return ()
+
+    def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
+        """Evaluate, or look up, one of the language's own `Intrinsic` expressions."""
+        raise NotImplementedError(name)
+
+
+def _fit_by_ancestry(ancestry: Values, parameter: Instance) -> int:
+    for distance, ancestor in enumerate(ancestry):
+        if isinstance(ancestor, Instance) and ancestor.symbol is parameter.symbol:
+            return min(distance * Fit.INHERITED, Fit.GENERIC - 1)
+    own = ancestry[0] if ancestry else None
+    return Fit.UNSURE if isinstance(own, Instance) and own.symbol.flags & Is.TYPE_VARIABLE else Fit.NEVER

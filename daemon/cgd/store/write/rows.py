@@ -1,0 +1,127 @@
+"""One file, as the rows that store it.
+
+Invariant: all the work that needs no database is done here, in a parse worker, so that the one
+writer has only to insert.
+"""
+
+import zlib
+
+import msgspec
+
+from cgd.facts import Facts, Is
+from cgd.link.surface import published_names
+from cgd.store.words import searchable
+
+_FASTEST = 1
+_facts_decoder = msgspec.msgpack.Decoder(Facts)
+
+
+class SymbolRow(msgspec.Struct, array_like=True, gc=False):
+    index: int
+    """Its place in `Facts.symbols`."""
+    parent: int
+    local_id: str
+    name: str
+    container: str | None
+    kind: str
+    start_line: int
+    end_line: int
+    name_line: int
+    signature: str
+    doc: str
+    is_test: bool
+    name_words: str
+    about_words: str
+    body_words: str
+
+
+class Content(msgspec.Struct, array_like=True, gc=False):
+    facts: bytes
+    guards: bytes
+    symbol_count: int
+    """Hidden ones included."""
+    symbols: list[SymbolRow]
+    published: list[tuple[str, str]]
+    path_words: str
+
+
+class FileRows(msgspec.Struct, array_like=True, gc=False):
+    path: str
+    language: str | None = None
+    family: str | None = None
+    problem: str | None = None
+    hash: bytes | None = None
+    lines: int = 0
+    is_test: bool = False
+    content: Content | None = None
+
+
+def make_content(facts: Facts, text: str, path: str, family: str) -> Content:
+    """Return a file's rows. The facts lose what linking does not need."""
+    facts.symbols[0].name = path.rpartition("/")[2]
+    symbols = _symbol_rows(facts, text)
+    guards = msgspec.msgpack.encode(facts.guards)
+    facts.guards, facts.problem = [], None
+    for symbol in facts.symbols:
+        symbol.signature = symbol.doc = ""
+    packed = zlib.compress(msgspec.msgpack.encode(facts), _FASTEST)
+    published = sorted(published_names(facts, family, path))
+    return Content(packed, guards, len(facts.symbols), symbols, published, searchable(path))
+
+
+def unpack_facts(packed: bytes) -> tuple[Facts, int]:
+    """Return stored facts, and their size before they were deflated."""
+    encoded = zlib.decompress(packed)
+    return _facts_decoder.decode(encoded), len(encoded)
+
+
+def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:
+    lines = text.split("\n")
+    shown = [index for index, symbol in enumerate(facts.symbols) if not symbol.flags & Is.HIDDEN]
+    bodies = _own_lines(facts, shown, lines)
+    rows = []
+    for index in shown:
+        symbol = facts.symbols[index]
+        parent = symbol.parent
+        while parent > 0 and facts.symbols[parent].flags & Is.HIDDEN:
+            parent = facts.symbols[parent].parent
+        rows.append(
+            SymbolRow(
+                index,
+                parent,
+                symbol.id,
+                symbol.name,
+                symbol.container,
+                symbol.kind,
+                symbol.start_line,
+                symbol.end_line,
+                symbol.name_line,
+                symbol.signature,
+                symbol.doc,
+                bool(symbol.flags & Is.TEST),
+                searchable(symbol.name),
+                searchable(f"{symbol.signature} {symbol.doc}"),
+                searchable("\n".join(bodies[index])),
+            )
+        )
+    return rows
+
+
+def _own_lines(facts: Facts, shown: list[int], lines: list[str]) -> dict[int, list[str]]:
+    """Give each line to the smallest symbol that holds it, unless that is a field set in a method."""
+    owners = [0] * len(lines)
+    symbols = facts.symbols
+    for index in sorted(shown, key=lambda each: symbols[each].start_line - symbols[each].end_line):
+        first, last = symbols[index].start_line - 1, min(symbols[index].end_line, len(lines))
+        if first < last and _encloses(facts, owners[first], symbols[index].parent):
+            owners[first:last] = [index] * (last - first)
+    bodies: dict[int, list[str]] = {index: [] for index in shown}
+    for owner, line in zip(owners, lines, strict=True):
+        bodies[owner].append(line)
+    return bodies
+
+
+def _encloses(facts: Facts, outer: int, inner: int) -> bool:
+    while inner > outer:
+        inner = facts.symbols[inner].parent
+    return inner == outer

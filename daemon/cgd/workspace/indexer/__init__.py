@@ -1,0 +1,1 @@
+"""The process that writes one workspace's index. `cgd.workspace.jobs` has its protocol."""

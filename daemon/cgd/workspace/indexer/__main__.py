@@ -1,0 +1,117 @@
+"""Answer the daemon's jobs, one at a time, until its pipe closes.
+
+Invariant: every job gets one last report, and after a failure nothing cached is trusted again.
+"""
+
+import contextlib
+import fcntl
+import gc
+import os
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+import apsw
+import msgspec
+
+from cg.protocol.names import path_to_os
+from cgd.store.database import DAMAGE, current_index, has_current_format
+from cgd.workspace.indexer import frames
+from cgd.workspace.indexer.build import BuildError, build
+from cgd.workspace.indexer.parsing import Parsers
+from cgd.workspace.indexer.update import OpenIndex
+from cgd.workspace.jobs import Done, Failed, Job, Progress, Report
+
+# Deep enough for generated code, and shallow enough that msgspec's own recursion fits the C stack.
+_RECURSION_LIMIT = 12_000
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+class Indexer:
+    def __init__(self, reports: int) -> None:
+        self._reports = reports
+        self._parsers = Parsers()
+        self._index: OpenIndex | None = None
+        self._last_told = 0.0
+
+    def serve(self) -> None:
+        try:
+            while (message := frames.receive(0)) is not None:
+                self._report(self._attempt(msgspec.msgpack.decode(message, type=Job)))
+                self._parsers.pool.shrink(1)
+                gc.collect(0)
+        finally:
+            self._parsers.pool.shrink()
+            self._close()
+
+    def _attempt(self, job: Job) -> Done | Failed:
+        self._last_told = time.monotonic()
+        try:
+            with _only_writer(Path(path_to_os(job.index_folder))):
+                return self._do(job)
+        except BrokenPipeError:
+            raise
+        except (*DAMAGE, msgspec.DecodeError) as error:
+            failure = Failed(f"the index is damaged ({error})", needs_rebuild=not job.rebuild)
+        except (OSError, apsw.Error, BuildError) as error:
+            failure = Failed(f"cannot write the index in {job.index_folder}: {error}")
+        except Exception as error:
+            traceback.print_exc()
+            failure = Failed(f"a fault in codegraphd ({error!r}); the log has more")
+        self._close()
+        return failure
+
+    def _do(self, job: Job) -> Done | Failed:
+        if job.rebuild:
+            self._close()
+            return build(job, self._parsers, self._tell)
+        path = current_index(Path(path_to_os(job.index_folder)))
+        if self._index is None or self._index.path != path:
+            self._close()
+            self._index = OpenIndex(job, path) if path else None
+            if self._index is None or not has_current_format(self._index.writer.connection):
+                self._close()
+                return Failed("there is no index of this version", needs_rebuild=True)
+        return self._index.update(job, self._parsers, self._tell)
+
+    def _close(self) -> None:
+        index, self._index = self._index, None
+        if index:
+            with contextlib.suppress(apsw.Error):
+                index.close()
+
+    def _tell(self, phase: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if now - self._last_told > _SECONDS_BETWEEN_REPORTS or not done:
+            self._last_told = now
+            self._report(Progress(phase, done, total))
+
+    def _report(self, report: Report) -> None:
+        frames.send(self._reports, msgspec.msgpack.encode(report))
+
+
+@contextlib.contextmanager
+def _only_writer(folder: Path) -> Iterator[None]:
+    """Wait out the indexer of a daemon that was killed, which stops at its next report."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def main() -> None:
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    gc.disable()  # Facts and values hold no cycles, and collecting would be a third of the work.
+    reports = os.dup(1)
+    os.dup2(2, 1)  # A stray print must not reach the protocol.
+    with contextlib.suppress(BrokenPipeError):
+        Indexer(reports).serve()
+
+
+if __name__ == "__main__":
+    main()

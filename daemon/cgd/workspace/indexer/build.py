@@ -1,0 +1,118 @@
+"""Build a whole new index.
+
+Invariant: the new index gets its final name only once it is whole and on disk, so readers see the
+old one until then, and a build that is killed leaves only a scratch file for the next to remove.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import apsw
+import msgspec
+
+from cg.protocol.names import path_to_os
+from cgd.store.database import connect, next_index
+from cgd.store.write import writer as store
+from cgd.store.write.rows import FileRows
+from cgd.workspace.indexer.linking import FileLinker
+from cgd.workspace.indexer.parsing import Parsers
+from cgd.workspace.indexer.pool import Lost, Pool, Work
+from cgd.workspace.jobs import Done, Job
+
+_SCRATCH = "building.db"
+# Neighbours share what they import, so a linker that gets a run of them reuses its memo.
+_FILES_IN_A_RUN = 16
+_FEWEST_FILES_TO_SHARE = 64
+
+Tell = Callable[[str, int, int], None]
+"""Reports a phase, and how many of its steps are done."""
+
+
+class BuildError(Exception):
+    pass
+
+
+def build(job: Job, parsers: Parsers, tell: Tell) -> Done:
+    folder = Path(path_to_os(job.index_folder))
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = folder / _SCRATCH
+    _remove(folder, _SCRATCH)
+    try:
+        parsed = _store_files(job, parsers, scratch, tell)
+        parsers.pool.shrink()
+        linked = _store_links(job, scratch, tell)
+        older = [name for name in os.listdir(folder) if name.startswith("index-")]
+        scratch.rename(next_index(folder))
+    finally:
+        _remove(folder, _SCRATCH)
+    for name in older:
+        (folder / name).unlink(missing_ok=True)
+    return Done(changed=sorted([*job.stamps, *job.left_out]), parsed=parsed, linked=linked, rebuilt=True)
+
+
+def _remove(folder: Path, name: str) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        (folder / f"{name}{suffix}").unlink(missing_ok=True)
+
+
+def _store_files(job: Job, parsers: Parsers, scratch: Path, tell: Tell) -> int:
+    writer = store.Writer(store.create(scratch))
+    parsed = 0
+    try:
+        with writer.connection:
+            for path, reason in job.left_out.items():
+                writer.put(FileRows(path, problem=reason), 0, readable=False)
+            unread: dict[str, bytes | None] = dict.fromkeys(sorted(job.stamps.keys() - job.left_out.keys()))
+            for done, (path, rows) in enumerate(parsers.read(job, unread), 1):
+                if rows:
+                    writer.put(rows, job.stamps[path])
+                    parsed += rows.content is not None
+                tell("parsing", done, len(unread))
+        writer.open_to_linkers()
+    finally:
+        writer.connection.close()
+    return parsed
+
+
+def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
+    root = Path(path_to_os(job.root))
+    connection = connect(scratch)
+    paths = store.Writer(connection).indexed_paths()
+    connection.close()  # SQLite cannot share a database that is open across a fork.
+
+    def prepare() -> Work:
+        linker = FileLinker(root, _reading(scratch))
+        return lambda task: msgspec.msgpack.encode(list(linker.link(paths[int(task) :][:_FILES_IN_A_RUN])))
+
+    pool = Pool(prepare)
+    size = min(job.workers, 1 + len(paths) // _FEWEST_FILES_TO_SHARE)
+    pool.grow(size)
+    writer = store.Writer(connect(scratch, writable=True))
+    try:
+        with writer.connection:
+            for done, rows in enumerate(_linked(pool, size, paths), 1):
+                writer.put_links(rows)
+                tell("linking", done, len(paths))
+        pool.shrink()
+        tell("saving", 0, 1)
+        writer.seal()
+    finally:
+        pool.shrink()
+        writer.connection.close()
+    return len(paths)
+
+
+def _reading(scratch: Path) -> apsw.Connection:
+    connection = connect(scratch)
+    connection.execute("BEGIN")  # One read transaction saves taking a lock for every look-up.
+    return connection
+
+
+def _linked(pool: Pool, size: int, paths: list[str]) -> Iterator[store.LinkRows]:
+    decoder = msgspec.msgpack.Decoder(list[store.LinkRows])
+    runs = [b"%d" % start for start in range(0, len(paths), _FILES_IN_A_RUN)]
+    for task, reply in pool.run(runs, size, queued=4):
+        if isinstance(reply, Lost):
+            raise BuildError(f"a linking process died near {paths[int(task)]}, perhaps for lack of memory")
+        yield from decoder.decode(reply)

@@ -1,0 +1,126 @@
+"""Bring an index up to date with some changed files.
+
+Invariant: afterwards the index equals a new one. The changed files are linked again, and so is
+every file that depends on a key that the change touched; all in one transaction.
+"""
+
+from pathlib import Path
+
+from cg.protocol.names import path_to_os
+from cgd.link import keys, surface
+from cgd.link.project import make_unit
+from cgd.semantics.values import Unit
+from cgd.store.database import connect
+from cgd.store.write.rows import FileRows
+from cgd.store.write.writer import StoredFile, Writer
+from cgd.workspace.indexer.build import Tell
+from cgd.workspace.indexer.linking import FileLinker
+from cgd.workspace.indexer.parsing import Parsers
+from cgd.workspace.jobs import Done, Job
+
+
+class OpenIndex:
+    """An index with the caches that one job leaves for the next. After an error, close it."""
+
+    def __init__(self, job: Job, path: Path) -> None:
+        self.path = path
+        self.writer = Writer(connect(path, writable=True))
+        self.linker = FileLinker(Path(path_to_os(job.root)), self.writer.connection)
+
+    def update(self, job: Job, parsers: Parsers, tell: Tell) -> Done:
+        with self.writer.connection:
+            done = _Update(self.writer, self.linker, job).run(parsers, tell)
+        return done
+
+    def close(self) -> None:
+        self.writer.connection.close()
+
+
+class _Update:
+    def __init__(self, writer: Writer, linker: FileLinker, job: Job) -> None:
+        self._writer, self._linker, self._job = writer, linker, job
+        self._touched: set[int] = set()
+        self._changed: list[str] = []
+        self._parsed: list[str] = []
+        self._folders_before: dict[str, bool] = {}
+
+    def run(self, parsers: Parsers, tell: Tell) -> Done:
+        job, stored = self._job, self._stored()
+        for path in stored.keys() - job.stamps.keys() - job.left_out.keys():
+            self._replace(path, stored[path], None)
+        for path, reason in job.left_out.items():
+            if path not in stored or stored[path].problem != reason:
+                self._replace(path, stored.get(path), FileRows(path, problem=reason))
+        stale = {
+            path: stored[path].hash if path in stored else None
+            for path, stamp in sorted(job.stamps.items())
+            if path not in job.left_out and (not stamp or path not in stored or stored[path].stamp != stamp)
+        }
+        for done, (path, rows) in enumerate(parsers.read(job, stale), 1):
+            if rows is None:
+                self._writer.restamp(stored[path].id, job.stamps[path])
+                self._touch_text(path)
+            else:
+                self._replace(path, stored.get(path), rows)
+            tell("parsing", done, len(stale))
+        linked = self._relink(tell)
+        if self._changed:
+            self._writer.mark_changed()
+        return Done(changed=sorted(self._changed), parsed=len(self._parsed), linked=linked)
+
+    def _stored(self) -> dict[str, StoredFile]:
+        job = self._job
+        if job.complete:
+            return self._writer.all_stored()
+        named = {*job.stamps, *job.left_out, *job.removed}
+        return {path: stored for path in named if (stored := self._writer.stored(path))}
+
+    def _replace(self, path: str, old: StoredFile | None, new: FileRows | None) -> None:
+        if old is None or new is None:
+            self._note_presence(path)
+        before = self._unit(path) if old else None
+        if new:
+            job = self._job
+            self._writer.put(new, job.stamps.get(path, 0), old.id if old else None, readable=path not in job.left_out)
+        elif old:
+            self._writer.remove(old.id)
+        after = self._unit(path) if new and new.content else None
+        self._touched |= surface.changed_keys(before, after)
+        if after:
+            self._parsed.append(path)
+        if not (before and after):
+            self._touched.add(keys.about_path("text", path))
+        if not old or not new or (old.hash, old.problem) != (new.hash, new.problem):
+            self._changed.append(path)
+        for unit in filter(None, (before, after)):
+            unit.release()
+
+    def _touch_text(self, path: str) -> None:
+        """A linker may have read a manifest between a change and its undoing, so a new stamp is enough."""
+        if not self._linker.files.is_indexed(path):
+            self._touched.add(keys.about_path("text", path))
+
+    def _unit(self, path: str) -> Unit | None:
+        stored = self._linker.files.facts(path)
+        return make_unit(stored[0], path, stored[1], stored[2]) if stored else None
+
+    def _note_presence(self, path: str) -> None:
+        self._touched.update(surface.presence_keys(path))
+        for folder in surface.folders_of(path):
+            if folder not in self._folders_before:
+                self._folders_before[folder] = self._linker.files.has_folder(folder)
+
+    def _relink(self, tell: Tell) -> int:
+        for folder, existed in self._folders_before.items():
+            if self._linker.files.has_folder(folder) != existed:
+                self._touched.add(keys.about_path("folder", folder))
+        paths = set(self._parsed)
+        if touched := keys.checksums(self._touched):
+            dependents = [file for file, packed in self._writer.dependencies() if keys.touches(packed, touched)]
+            paths.update(map(self._writer.path_of, dependents))
+        self._linker.forget([*self._changed, *self._parsed])
+        for done, rows in enumerate(self._linker.link(sorted(paths)), 1):
+            self._writer.clear_links(rows.file)
+            self._writer.put_links(rows)
+            tell("linking", done, len(paths))
+        return len(paths)
