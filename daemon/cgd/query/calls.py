@@ -39,10 +39,10 @@ def callers(snapshot: Snapshot, request: Callers) -> CallsReply:
         _Site(None, "possible", call.source, None, call.name, call.line, bool(call.source.is_test))
         for call in uses.possible_calls(snapshot, subject.symbols)
     ]
-    reply = _reply(request, subject, sources, sites)
-    references = edges.incoming(snapshot, [symbol.key for symbol in subject.symbols], [EdgeKind.REFERENCES])
-    reply.references = len(references) - len(uses.imports_among(snapshot, references))
-    return reply
+    targets = {symbol.key: symbol for symbol in subject.symbols}
+    references = edges.incoming(snapshot, targets, [EdgeKind.REFERENCES])
+    imports = uses.imports_among(snapshot, sources, targets, references)
+    return _reply(request, subject, sources, sites, references=len(references) - len(imports))
 
 
 def _calls_of(snapshot: Snapshot, sources: Sources, symbol: SymbolRow) -> Iterator[_Site]:
@@ -76,7 +76,9 @@ def _as_called(link: Link) -> tuple[int, int, tuple[str, int, str]]:
     return link.line, link.place, link.far.position
 
 
-def _reply(request: Callers | Callees, subject: Subject, sources: Sources, sites: list[_Site]) -> CallsReply:
+def _reply(
+    request: Callers | Callees, subject: Subject, sources: Sources, sites: list[_Site], references: int = 0
+) -> CallsReply:
     sites.sort(key=lambda site: (site.is_test, _RELATIONS.index(site.relation)))
     counts = Counter((site.subject, site.relation, site.is_test) for site in sites)
     calls, page = paging.cut(
@@ -92,6 +94,7 @@ def _reply(request: Callers | Callees, subject: Subject, sources: Sources, sites
             CallCount(symbol=symbol.id if symbol else None, relation=relation, is_test=is_test, count=count)
             for (symbol, relation, is_test), count in counts.items()
         ],
+        references=references,
         page=page,
         **subject.reply_fields(*sources.notes()),
     )

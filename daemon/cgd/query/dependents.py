@@ -97,7 +97,7 @@ class Walk:
     def _step(self, frontier: list[SymbolRow], dispatching: list[SymbolRow] | None = None) -> None:
         targets = {symbol.key: symbol for symbol in frontier}
         links = edges.incoming(self._snapshot, targets, EdgeKind)
-        imports = uses.imports_among(self._snapshot, links)
+        imports = uses.imports_among(self._snapshot, self._sources, targets, links)
         upward = self._super_calls(targets, links) if self._distance == 1 else set()
         for link in links:
             relation = "import" if link in imports else "super" if link in upward else _RELATION_OF[link.kind]

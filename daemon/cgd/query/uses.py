@@ -4,7 +4,7 @@ Invariant: a possible call is never mixed with linked ones, and nothing is infer
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from cgd.query import structure
 from cgd.query.sources import Sources
@@ -15,7 +15,8 @@ from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 
 CALLING = (EdgeKind.CALLS, EdgeKind.INSTANTIATES)
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[\w$]+")
+_LIST_OF_NAMES = re.compile(r"[\w$\s,{]++(?![.(\[=])")
 
 
 def entrances(snapshot: Snapshot, symbol: SymbolRow) -> list[SymbolRow]:
@@ -66,9 +67,24 @@ def possible_calls(snapshot: Snapshot, callees: Iterable[SymbolRow]) -> list[Ope
     return sorted(found, key=lambda call: call.position)
 
 
-def imports_among(snapshot: Snapshot, links: Sequence[Link]) -> set[Link]:
-    """Return the incoming links that are imports, of a file or of a name."""
+def imports_among(
+    snapshot: Snapshot, sources: Sources, targets: Mapping[int, SymbolRow], links: Sequence[Link]
+) -> set[Link]:
+    """Return the incoming links that are imports, of a file or of a name.
+
+    An imported name is stored as a reference. It is on the line of an import, or, where the import
+    has several lines, it is the file's first mention of the name and stands in a plain list of names.
+    """
     references = [link for link in links if link.kind is EdgeKind.REFERENCES]
-    lines = edges.import_lines(snapshot, [link.far.key for link in references])
-    named = {link for link in references if (link.far.key, link.line) in lines}
-    return named | {link for link in links if link.kind is EdgeKind.IMPORTS}
+    import_lines = edges.import_lines(snapshot, [link.far.key for link in references])
+    found = {link for link in links if link.kind is EdgeKind.IMPORTS}
+    found |= {link for link in references if (link.far.key, link.line) in import_lines}
+    importers = {key for key, _ in import_lines}
+    first_mentions = {(link.far.path, link.near): link for link in sorted(references, key=lambda link: -link.line)}
+    for link in first_mentions.values():
+        target = targets[link.near]
+        if link not in found and link.far.key in importers and link.far.path != target.path:
+            listed = _LIST_OF_NAMES.match(sources.line(link.far.path, link.line) or "")
+            if listed and target.name in _WORD.findall(listed[0]):
+                found.add(link)
+    return found

@@ -35,7 +35,7 @@ def added_to(snapshot: Snapshot, owner: SymbolRow) -> list[SymbolRow]:
     rows = snapshot.connection.execute(
         f"SELECT {SYMBOL_COLUMNS} FROM files f {JOIN_SYMBOLS}"
         " WHERE f.path >= ?1 AND f.path < ?2 AND NOT instr(substr(f.path, length(?1) + 1), '/') AND f.family = ?3"
-        f" AND s.container = ?4 AND NOT s.parent & {SLOT_MASK} AND s.id != ?5 {_AS_WRITTEN}",
+        f" AND +s.container = ?4 AND NOT s.parent & {SLOT_MASK} AND s.id != ?5 {_AS_WRITTEN}",
         (folder, folder + LAST_CHARACTER, owner.family, owner.name, owner.key),
     )
     return list(map(SymbolRow._make, rows))
