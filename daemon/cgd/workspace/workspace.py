@@ -133,7 +133,9 @@ class Workspace:
             try:
                 return await self._readers.read(action), notes
             except NoIndexError as error:
-                raise OperationError(self._explain(Failed("even a new index cannot be read"))) from error
+                raise OperationError(
+                    f"Even a new index of {self._name} cannot be read. If codegraphd was upgraded, run `cgd restart`."
+                ) from error
 
     async def peek(self, action: Callable[[Snapshot], T]) -> T | None:
         """Run an action on the index as it is, if there is one."""
