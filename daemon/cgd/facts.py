@@ -31,7 +31,7 @@ class Role:
 # variable, parameter or result is written as a value of that type: `InstanceOf(Name("User"))`.
 
 
-class _Expression(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class _Expression(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, tag_field="sort"):
     pass
 
 
