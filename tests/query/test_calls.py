@@ -8,7 +8,7 @@ def callers(reply):
 def test_callers_are_grouped_by_file_with_tests_last(shop):
     assert shop.text(Callers("slugify")).splitlines() == [
         "shop/text.py#slugify:1-3 def slugify(value)",
-        "3 calls [1 in tests]",
+        "3 calls (1 in tests)",
         "1 other reference: see impact",
         "Calls:",
         "shop/text.py",
@@ -90,7 +90,7 @@ def test_callees_are_grouped_by_file_and_leave_out_what_leaves_the_project(shop)
         "  CharField.prepare:15 at 9: field.prepare(slugify(title))",
         "shop/text.py",
         "  slugify:1 at 9",
-        "Possible calls (not linked):",
+        "Possible calls:",
         "  prepare at 10: anything.prepare(title)",
     ]
 
@@ -113,3 +113,8 @@ def test_a_long_line_is_cut_around_the_call(project):
     line = f"x = [{'1, ' * 100}wanted(){', 2' * 100}]"
     [call] = project({"a.py": f"def wanted(): pass\n{line}\n" + "y = 1\n" * 20}).callers("wanted").calls
     assert "wanted()" in call.text and len(call.text) < 150
+
+
+def test_arguments_on_later_lines_are_quoted(project):
+    [call] = project({"a.py": "def f(*a): pass\nf(\n    len(x),\n    2\n)\nother = 1\n"}).callers("f").calls
+    assert call.text == "f(len(x), 2 )"

@@ -96,3 +96,9 @@ def test_a_name_on_a_line_of_its_own_is_an_import_only_in_an_import(project):
         (1, "import", "imports.py"),
         (1, "import", "uses.py"),
     ]
+
+
+def test_possible_calls_of_a_dependent_are_not_followed_but_named(project):
+    source = "def f(): pass\nclass A:\n    def run(self): f()\ndef g(x):\n    x.run()\n"
+    reply = project({"a.py": source}).impact("f")
+    assert (reached(reply), reply.unfollowed) == ([(1, "call", "A.run")], {"a.py#A.run": 1})

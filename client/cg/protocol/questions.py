@@ -225,6 +225,8 @@ class ImpactReply(SymbolReply, kw_only=True):
     counts: list[DependentCount]
     remaining_files: list[ImpactedFile]
     """The later pages, summed up by file, nearest first."""
+    unfollowed: dict[str, int]
+    """The nearest dependents, by id, that have possible calls, and how many. The walk does not follow those."""
     page: Page
 
 

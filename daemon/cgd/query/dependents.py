@@ -19,7 +19,7 @@ from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 
 RELATIONS = ("base", "override", "super", "call", "dispatch", "subtype", "reference", "import", "possible")
-_DEAD_ENDS = frozenset({"base", "import", "possible"})
+DEAD_ENDS = frozenset({"base", "import", "possible"})
 _RELATION_OF = {
     EdgeKind.CALLS: "call",
     EdgeKind.INSTANTIATES: "call",
@@ -156,7 +156,7 @@ class Walk:
             is_new = reached.symbol.key not in self._seen
             if is_new or self._distance == 1:
                 self.found.append(reached)
-            if is_new and reached.relation not in _DEAD_ENDS:
+            if is_new and reached.relation not in DEAD_ENDS:
                 self._seen.add(reached.symbol.key)
                 frontier.append(reached.symbol)
         return frontier

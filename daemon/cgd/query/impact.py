@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cg.protocol.questions import Dependent, DependentCount, Impact, ImpactedFile, ImpactReply, Line
-from cgd.query import paging
-from cgd.query.dependents import RELATIONS, Reached, Walk
+from cgd.query import paging, structure
+from cgd.query.dependents import DEAD_ENDS, RELATIONS, Reached, Walk
 from cgd.query.sources import Sources
 from cgd.query.subject import subject_of
 from cgd.query.text.impact import dependent_cost
 from cgd.query.views import symbol_fields
+from cgd.store.read import edges
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
 _MOST_DEPENDENTS = 3000
+_MOST_UNFOLLOWED = 5
 _SUMMARY_BUDGET = 1000
 
 
@@ -53,6 +55,7 @@ def impact(snapshot: Snapshot, request: Impact) -> ImpactReply:
             for (origin, distance, relation, is_test), count in counts.items()
         ],
         remaining_files=_by_file([entry.reached for entry in listed[request.offset + len(dependents) :]]),
+        unfollowed=_unfollowed(snapshot, [entry for entry in entries if entry.reached.distance < request.depth]),
         page=page,
         **subject.reply_fields(*notes, *sources.notes()),
     )
@@ -73,6 +76,22 @@ def _as_dependent(sources: Sources, entry: _Entry) -> Dependent:
         via=reached.via.id,
         lines=[Line(line=line, text=sources.quote(reached.symbol.path, line, reached.via.name)) for line in numbers],
     )
+
+
+def _unfollowed(snapshot: Snapshot, entries: Sequence[_Entry]) -> dict[str, int]:
+    """Find where the walk may have ended only because calls are not linked."""
+    found: dict[str, int] = {}
+    names = {origin.name for origin, _ in entries}
+    for _, reached in entries:
+        symbol = reached.symbol
+        if symbol.name in names or symbol.is_test or reached.relation in DEAD_ENDS or structure.is_constructor(symbol):
+            continue
+        names.add(symbol.name)
+        if count := edges.count_open_calls(snapshot, symbol.name, symbol.family):
+            found[symbol.id] = count
+            if len(found) == _MOST_UNFOLLOWED:
+                break
+    return found
 
 
 def _by_file(nearest_first: Sequence[Reached]) -> list[ImpactedFile]:

@@ -11,6 +11,7 @@ from cgd.store.read import files
 from cgd.store.snapshot import Snapshot
 
 _LONGEST_QUOTE = 140
+_MOST_ARGUMENT_LINES = 10
 _MOST_FILES_NAMED = 3
 
 
@@ -31,11 +32,16 @@ class Sources:
         return lines[number - 1] if number <= len(lines) else ""
 
     def quote(self, path: str, number: int, around: str = "") -> str | None:
-        """Return a line without its indent. A long one is cut to the part that holds `around`."""
+        """Return a line without its indent, and with the arguments if they all follow on later lines.
+
+        A long one is cut to the part that holds `around`.
+        """
         text = self.line(path, number)
         if text is None:
             return None
         text = text.strip()
+        if text.endswith("("):
+            text = self._with_arguments(path, number, text)
         if len(text) <= _LONGEST_QUOTE:
             return text
         start = max(0, min(text.find(around) - _LONGEST_QUOTE // 2, len(text) - _LONGEST_QUOTE))
@@ -48,6 +54,15 @@ class Sources:
             return []
         more = f" and {len(changed) - _MOST_FILES_NAMED} more" if len(changed) > _MOST_FILES_NAMED else ""
         return [f"Changed since indexing, so not quoted: {', '.join(changed[:_MOST_FILES_NAMED])}{more}. Ask again."]
+
+    def _with_arguments(self, path: str, number: int, text: str) -> str:
+        room = _LONGEST_QUOTE - 1 - len(text)
+        arguments = ""
+        for later in range(number + 1, number + _MOST_ARGUMENT_LINES):
+            arguments += " " + (self.line(path, later) or "").strip()
+            if arguments.count(")") > arguments.count("("):
+                break
+        return text + shorten(arguments.strip(), room) if room > 0 else text
 
     def _read(self, path: str) -> list[str] | None:
         file = self._snapshot.root / path_to_os(path)

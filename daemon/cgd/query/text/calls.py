@@ -8,7 +8,7 @@ from cgd.query.text.common import counted, local_name, more, subjects, unknown
 _HEADINGS = {
     "direct": "Calls",
     "dispatch": "Calls through an overridden member",
-    "possible": "Possible calls (not linked)",
+    "possible": "Possible calls",
 }
 _HEADING_COST = 60
 
@@ -21,7 +21,7 @@ def callers_text(request: Callers, reply: CallsReply) -> list[str]:
         return unknown(request.symbol, reply)
     lines = subjects(reply, lambda symbol: _summary(reply, symbol))
     if possible := _count(reply, None, "possible"):
-        lines.append(f"{possible} (same name, not linked)")
+        lines.append(f"{possible}: same name, not linked")
     if reply.references:
         lines.append(f"{counted(reply.references, 'other reference')}: see impact")
     return lines + _sections(request, reply, _caller_lines)
@@ -68,7 +68,7 @@ def _count(reply: CallsReply, symbol: str | None, relation: str) -> str:
     if relation == "dispatch":
         text += " through an overridden member"
     in_tests = sum(count.count for count in counts if count.is_test)
-    return f"{text} [{in_tests} in tests]" if in_tests else text
+    return f"{text} ({in_tests} in tests)" if in_tests else text
 
 
 def _sections(request: Callers | Callees, reply: CallsReply, write: _Lines) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from cg.protocol.questions import Page, Symbol, SymbolReply
 from cgd.query.sources import shorten
 
+_CALLABLE = frozenset({"function", "method", "constructor"})
 _LONGEST_SIGNATURE = 160
 
 
@@ -29,7 +30,7 @@ def span(symbol: Symbol) -> str:
 def declaration(symbol: Symbol, longest: int = _LONGEST_SIGNATURE) -> str:
     """Return the signature, behind the kind unless the signature tells it."""
     signature = shorten(" ".join(symbol.signature.split()), longest)
-    if "(" in signature.partition("=")[0] or symbol.kind in signature.split():
+    if symbol.kind in signature.split() or (symbol.kind in _CALLABLE and "(" in signature):
         return signature
     return f"{symbol.kind} {signature}".rstrip()
 

@@ -1,6 +1,7 @@
 """The text of an impact: lines to edit at distance 1, names further out, and the rest by file."""
 
 from collections import Counter
+from itertools import groupby
 
 from cg.protocol.questions import Dependent, Impact, ImpactedFile, ImpactReply, Symbol
 from cgd.query.text.common import counted, local_name, more, subjects, unknown
@@ -14,7 +15,7 @@ _HEADINGS = {
     "subtype": "Subtypes",
     "reference": "References",
     "import": "Importers",
-    "possible": "Possible calls (not linked)",
+    "possible": "Possible calls",
 }
 _DECLARED = frozenset({"base", "override", "subtype"})
 _HEADING_COST = 40
@@ -40,6 +41,9 @@ def impact_text(request: Impact, reply: ImpactReply) -> list[str]:
         previous = dependent
     lines += _remaining("The rest, by file", [file for file in reply.remaining_files if not file.is_test])
     lines += _remaining("The rest, by test file", [file for file in reply.remaining_files if file.is_test])
+    if reply.unfollowed:
+        names = ", ".join(f"{name.rpartition('#')[2]} ({count})" for name, count in reply.unfollowed.items())
+        lines.append(f"More may depend on it through possible calls, such as those of {names}")
     if not request.tests and any(count.is_test for count in reply.counts):
         lines.append("Tests are not listed.")
     return lines + more(reply.page)
@@ -65,13 +69,13 @@ def _summary(reply: ImpactReply, symbol: Symbol) -> str:
         by_distance[count.distance] += count.count
     in_tests = sum(count.count for count in counts if count.is_test)
     distances = ", ".join(f"{count} at distance {distance}" for distance, count in sorted(by_distance.items()))
-    return f"{counted(by_distance.total(), 'dependent')}{f' [{in_tests} in tests]' if in_tests else ''}: {distances}"
+    return f"{counted(by_distance.total(), 'use')}{f' ({in_tests} in tests)' if in_tests else ''}: {distances}"
 
 
 def _heading(dependent: Dependent, size: int, names_origin: bool) -> str:
     title = _HEADINGS[dependent.relation] if dependent.distance == 1 else f"Distance {dependent.distance}"
     origin = f", for {dependent.origin}" if names_origin else ""
-    return f"{title}{' in tests' if dependent.is_test else ''} ({size}){origin}:"
+    return f"{title} ({size}{' in tests' if dependent.is_test else ''}){origin}:"
 
 
 def _written(dependent: Dependent, previous: Dependent | None) -> list[str]:
@@ -95,8 +99,9 @@ def _written(dependent: Dependent, previous: Dependent | None) -> list[str]:
 def _remaining(title: str, files: list[ImpactedFile]) -> list[str]:
     if not files:
         return []
-    lines = [f"{title} (dependents, nearest distance):"]
-    lines += [f"{file.file} {file.dependents}, {file.distance}" for file in files[:_MOST_FILES]]
+    lines = [f"{title}:"]
+    for distance, group in groupby(files[:_MOST_FILES], key=lambda file: file.distance):
+        lines.append(f"from distance {distance}: " + ", ".join(f"{file.file} ({file.dependents})" for file in group))
     if len(files) > _MOST_FILES:
         lines.append(f"and {counted(len(files) - _MOST_FILES, 'more file')}")
     return lines

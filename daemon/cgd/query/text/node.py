@@ -2,13 +2,13 @@
 
 from cg.protocol.questions import Definition, Node, NodeReply, Symbol
 from cgd.query.sources import shorten
-from cgd.query.text.common import ambiguity, declaration, headline, more, span, unknown
+from cgd.query.text.common import ambiguity, declaration, headline, local_name, more, span, unknown
 
 _LONGEST_SIGNATURE = 600
 _LONGEST_MEMBER = 110
 _LONGEST_DOC = 1500
 _LONGEST_LINE = 1000
-_MOST_RELATIVES = 6
+_MOST_RELATIVES = 9
 
 
 def node_text(request: Node, reply: NodeReply) -> list[str]:
@@ -60,5 +60,8 @@ def _doc(doc: str, longest: int) -> list[str]:
 def _relatives(title: str, relatives: list[Symbol], most: int) -> list[str]:
     if not relatives:
         return []
+    by_file: dict[str, list[str]] = {}
+    for relative in relatives[:most]:
+        by_file.setdefault(relative.file, []).append(local_name(relative.id, relative.file))
     rest = f" and {len(relatives) - most} more (see impact)" if len(relatives) > most else ""
-    return [f"{title}: {', '.join(relative.id for relative in relatives[:most])}{rest}"]
+    return [f"{title}: " + "; ".join(f"{file}#{', '.join(names)}" for file, names in by_file.items()) + rest]

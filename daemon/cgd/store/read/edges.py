@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cgd.store.read.rows import JOIN_FILE, SYMBOL_COLUMNS, SymbolRow, as_list
-from cgd.store.schema import EdgeKind
+from cgd.store.schema import SLOT_BITS, EdgeKind
 from cgd.store.snapshot import Snapshot
 
 _KINDS = {kind.value: kind for kind in EdgeKind}
@@ -81,6 +81,15 @@ def _open_calls(snapshot: Snapshot, condition: str, *values: str) -> list[OpenCa
 
 def open_calls_named(snapshot: Snapshot, name: str, family: str) -> list[OpenCall]:
     return _open_calls(snapshot, "o.name = ? AND f.family = ?", name, family)
+
+
+def count_open_calls(snapshot: Snapshot, name: str, family: str) -> int:
+    count: int = snapshot.connection.execute(
+        f"SELECT count(*) FROM open_calls o CROSS JOIN files f ON f.id = o.source >> {SLOT_BITS}"
+        " WHERE o.name = ? AND f.family = ?",
+        (name, family),
+    ).get
+    return count
 
 
 def open_calls_in(snapshot: Snapshot, keys: Iterable[int]) -> list[OpenCall]:
