@@ -66,8 +66,8 @@ def test_bad_input_gets_an_error_and_the_session_goes_on(daemon, shop):
             text, failed = editor.call(tool, **arguments)
             assert failed
             assert said in text
-        editor.write(b"\xff not JSON")
-        assert "error" in editor.receive()
+        editor.write(b"\xff not JSON")  # It has no id, so it gets no reply.
+        assert "error" in editor.request("tools/call", name="codegraph_search", arguments={"query": "\ud800"})
         assert "error" in editor.request("tools/call", name="x" * 2 * MAX_INCOMING_BYTES)
         assert "net_price" in editor.call("codegraph_search", query="net_price", limit="1", offset=None)[0]
 
