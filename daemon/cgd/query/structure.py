@@ -110,10 +110,12 @@ def built_by(snapshot: Snapshot, constructor: SymbolRow) -> list[SymbolRow]:
     frontier = list(found.values())
     while frontier:
         subclasses = neighbours(snapshot, edges.incoming, [owner.key for owner in frontier], [EdgeKind.EXTENDS])
+        own = symbols.with_child_of_kind(snapshot, subclasses, CONSTRUCTOR)
+        heirs = [subclass for subclass in subclasses if subclass.key not in found and subclass.key not in own]
+        base_links = edges.outgoing(snapshot, [heir.key for heir in heirs], [EdgeKind.EXTENDS])
+        mixed = {link.near for link in base_links if link.far.key not in found}
         frontier = [
-            subclass
-            for subclass in subclasses
-            if subclass.key not in found and constructor in inherited(snapshot, subclass, is_constructor)
+            heir for heir in heirs if heir.key not in mixed or constructor in inherited(snapshot, heir, is_constructor)
         ]
         found |= {subclass.key: subclass for subclass in frontier}
     return list(found.values())

@@ -29,6 +29,16 @@ def children(snapshot: Snapshot, parent: SymbolRow) -> list[SymbolRow]:
     return _select(snapshot, "s.id BETWEEN ? AND ? AND s.parent = ?", first, first + SLOT_MASK, parent.key)
 
 
+def with_child_of_kind(snapshot: Snapshot, parents: Iterable[SymbolRow], kind: str) -> set[int]:
+    """Return the keys of the symbols, in the files of `parents`, in which one of this kind is written."""
+    rows = snapshot.connection.execute(
+        "SELECT s.parent FROM json_each(?) asked"
+        f" CROSS JOIN symbols s ON s.id BETWEEN asked.value AND asked.value + {SLOT_MASK} WHERE +s.kind = ?",
+        (as_list({parent.file_key for parent in parents}), kind),
+    )
+    return {parent for (parent,) in rows}
+
+
 def added_to(snapshot: Snapshot, owner: SymbolRow) -> list[SymbolRow]:
     """Return the members that the files of a type's folder declare outside the type."""
     folder = owner.path[: owner.path.rfind("/") + 1]
