@@ -175,6 +175,10 @@ def test_flow_scopes_and_narrowing(check):
             if isinstance(thing, A):
                 thing.go()                     # @calls a
             thing.go()                         # @calls -
+            if isinstance(thing.part, A):
+                thing.part.go()                # @calls a
+                flag.part.go()                 # @calls -
+            thing.part.go()                    # @calls -
             match thing:
                 case B() as found:
                     found.go()                 # @calls b

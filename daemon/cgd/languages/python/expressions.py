@@ -62,6 +62,7 @@ class Expressions(Annotations):
         """The end of the innermost block that may not run."""
         self.receiver: str | None = None
         """The name of the first parameter of the method around, if any."""
+        self.narrowed_attributes: set[str] = set()
         self.expected: Expr = None
         """The declared type that the lambda about to be visited is passed as."""
 
@@ -80,6 +81,8 @@ class Expressions(Annotations):
     def on_attribute(self, node: Node) -> Expr:
         member, name = self._attribute(node)
         self.mention(member, name.start_point[0] + 1)
+        if member.name in self.narrowed_attributes:
+            return Fallback(self.name(node), member)  # Its narrowing is bound under the whole dotted text.
         return member
 
     def _attribute(self, node: Node) -> tuple[Member, Node]:

@@ -20,8 +20,11 @@ from cgd.facts import (
     Facts,
     Generic,
     InstanceOf,
+    Intrinsic,
     Is,
     Literal,
+    Member,
+    Name,
     Parameter,
     ParameterOf,
     Result,
@@ -39,6 +42,7 @@ from cgd.languages.walker import line_of
 
 _ENUMS = {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}
 _ACCESSORS = {"setter", "deleter"}
+_METHOD_KINDS = {"__init__": "constructor"}
 _IMPLICIT_CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _MOST_RETURNS = 12
 
@@ -169,6 +173,7 @@ class _Definitions(Statements):
         parent = self._outside_classes() if header_scope == self.scope else header_scope
         members = self.symbols[index].members = self.new_scope(index, parent=parent)
         self.holders[members] = index
+        self._hide_earlier(name)
         self.bind(name, Defined(index), index, start=span.end_byte, until=self.block_end)
         outer = self.enclosing_class, self.receiver, self.block_end
         self.enclosing_class, self.receiver, self.block_end = index, None, END
@@ -212,7 +217,7 @@ class _Definitions(Statements):
         marks = {self.text(each).partition("(")[0].rpartition(".")[2] for each in decorators}
         is_method = bool(self.holders.get(self.scope))
         is_property = is_method and any(mark.endswith("property") or mark in _ACCESSORS for mark in marks)
-        kind = "property" if is_property else "method" if is_method else "function"
+        kind = "property" if is_property else _METHOD_KINDS.get(name, "method") if is_method else "function"
         flags = Is.HIDDEN | Is.OVERLOAD if "overload" in marks else Is.VIRTUAL if is_method else 0
         index = self.declare(
             name, kind, span, name_node, flags=flags, signature=self._header(node), doc=self._docstring(body)
@@ -327,7 +332,7 @@ class _Definitions(Statements):
             return Parameter(name, declared, Takes.REST), builtin_of("tuple", declared)
         if head.type == "dictionary_splat_pattern":
             return Parameter(name, declared, Takes.KEYWORDS), builtin_of("dict", Literal("str"), declared)
-        value = declared or (default if isinstance(default, Result) else None)
+        value = declared or (Intrinsic("default", (default,)) if isinstance(default, Result | Name | Member) else None)
         return Parameter(name, declared, Takes.OPTIONAL if default_node else 0), value
 
     def on_lambda(self, node: Node) -> Expr:

@@ -105,6 +105,10 @@ class PythonRules(Rules):
         return tuple(ordered)
 
     def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
+        if name == "subscript":
+            generic = resolver.evaluate(unit, operands[1], role)
+            if any(isinstance(each, Class) and each.symbol.symbol.type_parameters for each in generic):
+                return generic
         first = resolver.evaluate(unit, operands[0])
         if name == "await":
             return union(resolver.values_of(resolver.members(each, "awaited")) for each in first if _is_builtin(each))
@@ -112,9 +116,12 @@ class PythonRules(Rules):
             return _narrowed(resolver, first, resolver.evaluate(unit, operands[1]))
         if name == "annotation":
             return tuple(Class(each.symbol, each.arguments) if isinstance(each, Instance) else each for each in first)
-        # The same syntax builds types, as `list[User]` and `A | B` do.
-        types = union(resolver.evaluate(unit, each, role) for each in operands[1:]) if not first else ()
-        return first or tuple(each for each in types if isinstance(each, Class))
+        if name == "default":  # A default shows a parameter's type, but not which function or class is passed.
+            return tuple(each for each in first if isinstance(each, Instance))
+        if name == "or" and not first:  # Between types, `|` makes a union.
+            sides = union(resolver.evaluate(unit, each, role) for each in operands[1:])
+            return tuple(each for each in sides if isinstance(each, Class))
+        return first
 
 
 def _imports_own_submodule(found: Entries, name: str) -> bool:

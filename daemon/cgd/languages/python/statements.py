@@ -232,9 +232,11 @@ class Statements(Expressions):
                     self.narrow(part, start, until, holds=holds)
             case "call" if holds and self.text(parts[0]) == "isinstance" and parts[-1].named_child_count == 2:
                 subject, types = parts[-1].named_children
-                if subject.type == "identifier":
-                    proved = Intrinsic("narrow", (self.name(subject), self._tested_types(types)))
-                    self.bind(self.text(subject), proved, traits=Bound.NARROWING, start=start, until=until)
+                text = self.text(subject)
+                if text.replace(".", "_").isidentifier():
+                    self.narrowed_attributes.update(text.split(".")[1:][-1:])
+                    proved = Intrinsic("narrow", (self._path(subject), self._tested_types(types)))
+                    self.bind(text, proved, traits=Bound.NARROWING, start=start, until=until)
 
     def _tested_types(self, node: Node) -> Expr:
         if node.type in ("tuple", "binary_operator", "parenthesized_expression"):
