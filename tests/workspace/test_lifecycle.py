@@ -92,6 +92,7 @@ def test_a_restart_reads_only_what_changed(new_daemon, new_project):
     daemon.start()
     assert project.functions() == {"a.py#two"}
     assert project.left_out().keys() == {"c.py", "link.py"}
+    assert "CG_WORKERS='many' is ignored" in daemon.client().status().notes[0]
 
 
 def test_damaged_state_is_repaired_unasked(new_daemon, new_project):
@@ -110,6 +111,7 @@ def test_damaged_state_is_repaired_unasked(new_daemon, new_project):
     assert project.functions() == {"a.py#one"}
     assert gone.status().state == "missing"
     assert [kept.read_text() for kept in daemon.home.glob("workspaces.json.damaged-*")] == [damaged]
+    assert "Workspaces recovered: 2" in daemon.client().status().notes[0]
 
     shutil.rmtree(daemon.home / "indexes")
     project.write({"a.py": "def two(): ...\n"})
