@@ -309,6 +309,8 @@ class Calling:
     """Makes an instance of the callee, even if that is a function."""
     DELEGATE: Final = 2
     """`super(...)`: the callee is a type, and its constructor is called."""
+    ELEMENT: Final = 3
+    """Markup that has a framework call a component."""
 
 
 class Call(_Record):
@@ -324,7 +326,7 @@ class Call(_Record):
     @property
     def role(self) -> int:
         """What the callee is looked up as."""
-        return Role.CALLABLE if self.how == Calling.PLAIN else Role.VALUE
+        return Role.CALLABLE if self.how in (Calling.PLAIN, Calling.ELEMENT) else Role.VALUE
 
 
 class Edge:
@@ -337,6 +339,19 @@ class Edge:
     IMPLEMENTS: Final = 4
     OVERRIDES: Final = 5
     REFERENCES: Final = 6
+
+
+class Manner:
+    """How an edge comes about, as it is stored."""
+
+    PLAIN: Final = 0
+    FIXED: Final = 1
+    """A call through `super` or through a type's name, which no override can take over."""
+    ELEMENT: Final = 2
+    HANDED_OVER: Final = 3
+    """A reference, to anything but a type, as a call's argument."""
+    IMPORTED: Final = 4
+    """A reference in an import."""
 
 
 class Mention(_Record):

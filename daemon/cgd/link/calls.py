@@ -41,6 +41,8 @@ class Calls(Types):
     def choose(self, unit: Unit, callees: Values, call: Call) -> Values:
         if len(callees) == 1 and not isinstance(callees[0], Instance):
             return callees
+        if (own := unit.rules.choose(self, unit, callees, call)) is not None:
+            return own
         chosen: list[Value] = []
         rivals: dict[tuple[Value | None, str], list[Function]] = {}
         for callee in union(map(self.as_callable, callees)):

@@ -22,6 +22,7 @@ from cgd.facts import (
     InRole,
     Intrinsic,
     Is,
+    Manner,
     Member,
     Mention,
     Name,
@@ -29,6 +30,7 @@ from cgd.facts import (
 )
 from cgd.link import keys
 from cgd.link.evaluate import Evaluator
+from cgd.link.manners import MentionManners, call_manner
 from cgd.link.memo import TooInvolvedError, memoised
 from cgd.semantics.values import (
     PRELUDE_ID,
@@ -55,8 +57,8 @@ Target = tuple[int, Declared]
 
 @dataclass
 class Links:
-    edges: list[tuple[int, int, int, Declared]] = field(default_factory=list)
-    """Each one's source (a symbol's index), line, kind and target."""
+    edges: list[tuple[int, int, int, Declared, int]] = field(default_factory=list)
+    """Each one's source (a symbol's index), line, kind, target and manner."""
     open_calls: list[tuple[int, int, str]] = field(default_factory=list)
     """Each one's source, line and name."""
     linked: int = 0
@@ -70,19 +72,21 @@ class Linker(Evaluator):
         links = Links()
         for call in unit.facts.calls:
             self._link_call(unit, call, links)
-        others: dict[tuple[int, int, int, Declared], None] = {}
+        others: dict[tuple[int, int, int, Declared], int] = {}
+        manners = MentionManners(unit.facts)
         for mention in unit.facts.mentions:
             self.memo.begin_question()
             try:
-                for kind, target in self._mentioned(unit, mention):
-                    others[mention.source, mention.line, kind, target] = None
+                for kind, target in self.mentioned(unit, mention):
+                    key = mention.source, mention.line, kind, target
+                    others[key] = manners.of(mention, target) or others.get(key, Manner.PLAIN)
             except TooInvolvedError:
                 continue
         for index, symbol in enumerate(unit.facts.symbols):
             if not symbol.flags & Is.HIDDEN:
                 for kind, target in self._implied(unit.declared(index)):
-                    others[index, symbol.name_line, kind, target] = None
-        links.edges += others
+                    others[index, symbol.name_line, kind, target] = Manner.PLAIN
+        links.edges += [(*edge, manner) for edge, manner in others.items()]
         links.dependencies = keys.pack(self.memo.used, unit.id)
         return links
 
@@ -94,22 +98,25 @@ class Linker(Evaluator):
     def _link_call(self, unit: Unit, call: Call, links: Links) -> None:
         self.memo.begin_question()
         try:
-            targets, leaves = self.call_targets(unit, call)
+            entries = self.callee_entries(unit, call)
+            targets, leaves = self.call_targets(unit, call, entries)
         except TooInvolvedError:
-            targets, leaves = [], False
+            entries, targets, leaves = (), [], False
         if 0 < len(targets) <= _MOST_TARGETS:
             links.linked += 1
             for kind, target in targets:
-                links.edges.append((call.source, call.line, kind, target))
+                links.edges.append((call.source, call.line, kind, target, call_manner(call, entries, target)))
         elif leaves and not targets:
             links.external += 1
         elif name := spelt_name(call.callee):
             links.open_calls.append((call.source, call.line, name))
 
-    def call_targets(self, unit: Unit, call: Call) -> tuple[list[Target], bool]:
+    def callee_entries(self, unit: Unit, call: Call) -> Entries:
+        return self.look_up(unit, _unwrapped(call.callee), call.role)
+
+    def call_targets(self, unit: Unit, call: Call, entries: Entries) -> tuple[list[Target], bool]:
         """Return where a call leads in the project, and whether it may leave the project."""
         role = call.role
-        entries = self.look_up(unit, _unwrapped(call.callee), role)
         if not entries:
             return [], False
         if len(entries) == 1 and type(entries[0]) is External:
@@ -174,7 +181,7 @@ class Linker(Evaluator):
                     found.append((kind, definition))
         return found
 
-    def _mentioned(self, unit: Unit, mention: Mention) -> list[Target]:
+    def mentioned(self, unit: Unit, mention: Mention) -> list[Target]:
         if mention.edge == Edge.IMPORTS:
             values = self.evaluate(unit, mention.target, mention.role)
             files = [file for value in values for file in unit.rules.imported_files(self, value)]

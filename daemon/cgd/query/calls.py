@@ -34,22 +34,21 @@ class _Site(NamedTuple):
 def callers(snapshot: Snapshot, request: Callers) -> CallsReply:
     subject = subject_of(snapshot, request.symbol)
     sources = Sources(snapshot)
-    sites = [site for symbol in subject.symbols for site in _calls_of(snapshot, sources, symbol)]
+    sites = [site for symbol in subject.symbols for site in _calls_of(snapshot, symbol)]
     sites += [
         _Site(None, "possible", call.source, None, call.name, call.line, bool(call.source.is_test))
         for call in uses.possible_calls(snapshot, subject.symbols)
     ]
     targets = {symbol.key: symbol for symbol in subject.symbols}
     references = edges.incoming(snapshot, targets, [EdgeKind.REFERENCES])
-    imports = uses.imports_among(snapshot, sources, targets, references)
-    return _reply(request, subject, sources, sites, references=len(references) - len(imports))
+    return _reply(request, subject, sources, sites, references=sum(not uses.is_import(link) for link in references))
 
 
-def _calls_of(snapshot: Snapshot, sources: Sources, symbol: SymbolRow) -> Iterator[_Site]:
+def _calls_of(snapshot: Snapshot, symbol: SymbolRow) -> Iterator[_Site]:
     entrances = {entrance.key: entrance for entrance in uses.entrances(snapshot, symbol)}
     bases = {base.key: base for base in uses.overridden(snapshot, symbol)}
     direct = edges.incoming(snapshot, entrances, uses.CALLING)
-    dispatched = [call for base in bases.values() for call in uses.dispatched_calls(snapshot, sources, base)]
+    dispatched = [call for base in bases.values() for call in uses.dispatched_calls(snapshot, base)]
     for relation, links, callees in (("direct", direct, entrances), ("dispatch", dispatched, bases)):
         for link in sorted(links, key=lambda link: (link.position, callees[link.near].position)):
             callee = callees[link.near]

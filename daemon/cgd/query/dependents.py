@@ -10,10 +10,9 @@ Invariant: the walk stops only between distances, so what it finds does not depe
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from cgd.facts import Manner
 from cgd.query import structure, uses
-from cgd.query.sources import Sources
 from cgd.store.read import edges
-from cgd.store.read.edges import Link
 from cgd.store.read.rows import SymbolRow
 from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
@@ -43,9 +42,8 @@ class Reached:
 class Walk:
     """What depends on one symbol, or on anything written in it."""
 
-    def __init__(self, snapshot: Snapshot, sources: Sources, origin: SymbolRow) -> None:
+    def __init__(self, snapshot: Snapshot, origin: SymbolRow) -> None:
         self._snapshot = snapshot
-        self._sources = sources
         self._origin = origin
         self._parts = [origin, *structure.written_in(snapshot, origin)]
         if structure.is_type(origin):
@@ -97,10 +95,9 @@ class Walk:
     def _step(self, frontier: list[SymbolRow], dispatching: list[SymbolRow] | None = None) -> None:
         targets = {symbol.key: symbol for symbol in frontier}
         links = edges.incoming(self._snapshot, targets, EdgeKind)
-        imports = uses.imports_among(self._snapshot, self._sources, targets, links)
-        upward = self._super_calls(targets, links) if self._distance == 1 else set()
         for link in links:
-            relation = "import" if link in imports else "super" if link in upward else _RELATION_OF[link.kind]
+            is_upward = self._distance == 1 and link.manner == Manner.FIXED and link.far.name == targets[link.near].name
+            relation = "import" if uses.is_import(link) else "super" if is_upward else _RELATION_OF[link.kind]
             target = targets[link.near]
             if relation == "override" and (self._distance > 1 or structure.is_constructor(target)):
                 continue  # An override that uses what it overrides has a call of it too.
@@ -110,14 +107,6 @@ class Walk:
                 )
         self._add_instantiations(filter(structure.is_constructor, frontier), targets)
         self._add_dispatched(frontier if dispatching is None else dispatching)
-
-    def _super_calls(self, targets: dict[int, SymbolRow], links: list[Link]) -> set[Link]:
-        calls: dict[int, list[Link]] = {}
-        for link in links:
-            if link.kind is EdgeKind.CALLS:
-                calls.setdefault(link.near, []).append(link)
-        found = (uses.super_calls(self._snapshot, self._sources, targets[key], of) for key, of in calls.items())
-        return set().union(*found)
 
     def _add_instantiations(self, constructors: Iterable[SymbolRow], covered: dict[int, SymbolRow]) -> None:
         for constructor in constructors:
@@ -132,7 +121,7 @@ class Walk:
         for base in structure.closure(self._snapshot, edges.outgoing, keys, structure.OVERRIDING):
             if base.key not in self._followed_bases:
                 self._followed_bases.add(base.key)
-                for link in uses.dispatched_calls(self._snapshot, self._sources, base):
+                for link in uses.dispatched_calls(self._snapshot, base):
                     self._add(link.far, "dispatch", base, link.line)
 
     def _add(self, symbol: SymbolRow, relation: str, via: SymbolRow, line: int) -> None:

@@ -31,7 +31,7 @@ def impact(snapshot: Snapshot, request: Impact) -> ImpactReply:
     entries: list[_Entry] = []
     stops = []
     for origin in subject.symbols:
-        walk = Walk(snapshot, sources, origin)
+        walk = Walk(snapshot, origin)
         walk.run(request.depth, _MOST_DEPENDENTS // len(subject.symbols))
         entries += [_Entry(origin, reached) for reached in sorted(walk.found, key=_within_origin)]
         if walk.stopped_after is not None:

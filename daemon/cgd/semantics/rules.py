@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Final
 
-from cgd.facts import Expr, Is, Role
+from cgd.facts import Call, Expr, Is, Role
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import (
     Declared,
@@ -100,6 +100,10 @@ class Rules(ABC):
             return ()
         return resolver.values_of(resolver.members(value, self.call_operator, Role.CALLABLE), Role.CALLABLE)
 
+    def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
+        """Choose among several callees by the language's own method. None leaves it to `fit` and `break_tie`."""
+        return None
+
     def fit(self, resolver: Resolver, argument: Value, parameter: Value) -> int:
         """Return the cost of passing an argument to an overload's parameter."""
         if isinstance(argument, Tuple) and argument.whole:
@@ -132,6 +136,14 @@ class Rules(ABC):
     def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
         """Return the kinds and targets of a symbol's edges that no line spells out, such as implicit `implements`."""
         return ()
+
+    def enforces_parameters(self, resolver: Resolver, function: Function) -> bool:
+        """Whether a call surely fails if its arguments do not fit this function's parameters."""
+        return True
+
+    def invents_members(self, resolver: Resolver, value: Value) -> bool:
+        """Whether a value may have members at run time that nothing declares."""
+        return False
 
     def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
         """Evaluate, or look up, one of the language's own `Intrinsic` expressions."""

@@ -78,6 +78,7 @@ CREATE TABLE symbols(
 -- An edge belongs to the file of its source. `place` tells apart those of one line, in their order.
 CREATE TABLE edges(
     source INTEGER, line INTEGER, place INTEGER, kind INTEGER, target INTEGER,
+    manner INTEGER NOT NULL,            -- One of `facts.Manner`.
     PRIMARY KEY(source, line, place, kind, target)
 ) WITHOUT ROWID;
 CREATE TABLE open_calls(
@@ -101,6 +102,6 @@ CREATE INDEX published_by_file ON published(file);
 CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE);
 """
 LINK_INDEXES = """
-CREATE INDEX edges_by_target ON edges(target);
+CREATE INDEX edges_by_target ON edges(target, manner);
 CREATE INDEX open_calls_by_name ON open_calls(name);
 """

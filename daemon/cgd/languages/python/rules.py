@@ -8,7 +8,7 @@ import posixpath
 import tomllib
 from collections.abc import Sequence
 
-from cgd.facts import Expr, Imported, Member
+from cgd.facts import Expr, Imported, Member, Role
 from cgd.languages.python import modules
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
@@ -17,6 +17,7 @@ from cgd.semantics.values import (
     Entries,
     External,
     Found,
+    Function,
     Inherited,
     Instance,
     Module,
@@ -38,6 +39,7 @@ _SAME_AS = {
     "AbstractContextManager": "ContextManager", "AbstractAsyncContextManager": "ContextManager",
     "AsyncContextManager": "ContextManager", "Task": "Awaitable", "Future": "Awaitable", "deepcopy": "copy",
 }  # fmt: skip
+_KEEP_SIGNATURES = {"staticmethod", "classmethod", "abstractmethod", "override", "final", "cache", "contextmanager"}
 _BUILTINS = frozenset(dir(builtins))
 
 
@@ -103,6 +105,13 @@ class PythonRules(Rules):
             ordered.append(head)
             remaining = [[other for other in each if _identity(other) != _identity(head)] for each in remaining]
         return tuple(ordered)
+
+    def enforces_parameters(self, resolver: Resolver, function: Function) -> bool:
+        """A decorator can put another signature in a function's place."""
+        return all(getattr(each, "name", None) in _KEEP_SIGNATURES for each in function.symbol.symbol.decorators)
+
+    def invents_members(self, resolver: Resolver, value: Value) -> bool:
+        return not all_external(resolver.declared_members(value, "__getattr__", Role.ANY))
 
     def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
         if name == "subscript":

@@ -18,6 +18,7 @@ class Link(NamedTuple):
     kind: EdgeKind
     line: int
     place: int
+    manner: int
     far: SymbolRow
 
     @property
@@ -38,12 +39,12 @@ class OpenCall(NamedTuple):
 
 def _links(snapshot: Snapshot, near: str, far: str, keys: Iterable[int], kinds: Iterable[EdgeKind]) -> list[Link]:
     rows = snapshot.connection.execute(
-        f"SELECT e.{near}, e.kind, e.line, e.place, {SYMBOL_COLUMNS} FROM json_each(?) asked"
+        f"SELECT e.{near}, e.kind, e.line, e.place, e.manner, {SYMBOL_COLUMNS} FROM json_each(?) asked"
         f" CROSS JOIN edges e ON e.{near} = asked.value CROSS JOIN symbols s ON s.id = e.{far} {JOIN_FILE}"
         " WHERE (1 << e.kind) & ?",
         (as_list(set(keys)), sum(1 << kind for kind in set(kinds))),
     )
-    return [Link(row[0], _KINDS[row[1]], row[2], row[3], SymbolRow._make(row[4:])) for row in rows]
+    return [Link(row[0], _KINDS[row[1]], row[2], row[3], row[4], SymbolRow._make(row[5:])) for row in rows]
 
 
 def incoming(snapshot: Snapshot, keys: Iterable[int], kinds: Iterable[EdgeKind]) -> list[Link]:
@@ -59,15 +60,6 @@ def count_incoming(snapshot: Snapshot, keys: Iterable[int]) -> dict[int, int]:
         "SELECT value, (SELECT count(*) FROM edges WHERE target = value) FROM json_each(?)", (as_list(keys),)
     )
     return {row[0]: row[1] for row in rows}
-
-
-def import_lines(snapshot: Snapshot, keys: Iterable[int]) -> set[tuple[int, int]]:
-    """Return the key and the line of each import that these symbols make."""
-    rows = snapshot.connection.execute(
-        "SELECT e.source, e.line FROM json_each(?) asked CROSS JOIN edges e ON e.source = asked.value WHERE e.kind = ?",
-        (as_list(set(keys)), EdgeKind.IMPORTS.value),
-    )
-    return {(source, line) for source, line in rows}
 
 
 def _open_calls(snapshot: Snapshot, condition: str, *values: str) -> list[OpenCall]:

@@ -8,7 +8,7 @@ from cgd.store.schema import SLOT_BITS, SLOT_MASK
 
 SYMBOL_COLUMNS = (
     "s.id, f.path, s.local_id, s.name, s.container, s.parent, s.kind, s.start_line, s.end_line, s.name_line,"
-    " s.signature, f.language, f.family, f.is_test"
+    " s.signature, f.language, f.family, f.is_test OR s.is_test"
 )
 JOIN_FILE = f"CROSS JOIN files f ON f.id = s.id >> {SLOT_BITS}"
 JOIN_SYMBOLS = f"CROSS JOIN symbols s ON s.id BETWEEN f.id << {SLOT_BITS} AND (f.id << {SLOT_BITS}) + {SLOT_MASK}"

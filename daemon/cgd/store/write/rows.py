@@ -76,11 +76,9 @@ def unpack_facts(packed: bytes) -> tuple[Facts, int]:
 
 
 def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:
-    lines = text.split("\n")
-    shown = [index for index, symbol in enumerate(facts.symbols) if not symbol.flags & Is.HIDDEN]
-    bodies = _own_lines(facts, shown, lines)
+    bodies = own_lines(facts, text)
     rows = []
-    for index in shown:
+    for index in bodies:
         symbol = facts.symbols[index]
         parent = symbol.parent
         while parent > 0 and facts.symbols[parent].flags & Is.HIDDEN:
@@ -107,8 +105,10 @@ def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:
     return rows
 
 
-def _own_lines(facts: Facts, shown: list[int], lines: list[str]) -> dict[int, list[str]]:
-    """Give each line to the smallest symbol that holds it, unless that is a field set in a method."""
+def own_lines(facts: Facts, text: str) -> dict[int, list[str]]:
+    """Give each line to the smallest shown symbol that holds it, unless that is a field set in a method."""
+    lines = text.split("\n")
+    shown = [index for index, symbol in enumerate(facts.symbols) if not symbol.flags & Is.HIDDEN]
     owners = [0] * len(lines)
     symbols = facts.symbols
     for index in sorted(shown, key=lambda each: symbols[each].start_line - symbols[each].end_line):

@@ -32,7 +32,7 @@ class LinkRows(msgspec.Struct, array_like=True, gc=False):
     linked: int
     external: int
     dependencies: bytes
-    edges: list[tuple[int, int, int, int, int]]
+    edges: list[tuple[int, int, int, int, int, int]]
     open_calls: list[tuple[int, int, int, str]]
 
 
@@ -146,7 +146,7 @@ class Writer:
     def put_links(self, rows: LinkRows) -> None:
         counts = (rows.linked, len(rows.open_calls), rows.external, len(rows.edges))
         self._sql("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)", (rows.file, *counts, rows.dependencies))
-        self._many("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", rows.edges)
+        self._many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", rows.edges)
         self._many("INSERT INTO open_calls VALUES (?, ?, ?, ?)", rows.open_calls)
 
     def mark_changed(self) -> None:

@@ -42,9 +42,11 @@ class FileLinker:
         symbol_id = self.files.symbol_id
         places: dict[int, int] = {}
         edges = []
-        for source, line, kind, target in links.edges:
+        for source, line, kind, target, manner in links.edges:
             place = places[line] = places.get(line, -1) + 1
-            edges.append((symbol_id(file_id, source), line, place, kind, symbol_id(target.unit.id, target.index)))
+            edges.append(
+                (symbol_id(file_id, source), line, place, kind, symbol_id(target.unit.id, target.index), manner)
+            )
         open_calls = []
         for source, line, name in links.open_calls:
             place = places[line] = places.get(line, -1) + 1

@@ -98,24 +98,25 @@ def _rows(task: _Task) -> FileRows | None:
     except _UnreadError as error:
         return _left_out(task.path, str(error))
     digest = content_hash(content)
-    if digest == task.known_hash:
-        return None
+    return None if digest == task.known_hash else rows_of(task.path, content, digest)
+
+
+def rows_of(path: str, content: bytes, digest: bytes) -> FileRows:
+    """Parse a source file or check a manifest. Call it only in a worker."""
     if is_binary(content):
-        return _left_out(task.path, "binary", digest)
+        return _left_out(path, "binary", digest)
     text = decode(content)
-    if not languages.candidates(task.path) and (owner := languages.manifest_owner(task.path)):
-        return FileRows(
-            task.path, problem=owner.rules().manifest_problem(task.path.rpartition("/")[2], text), hash=digest
-        )
+    if not languages.candidates(path) and (owner := languages.manifest_owner(path)):
+        return FileRows(path, problem=owner.rules().manifest_problem(path.rpartition("/")[2], text), hash=digest)
     if _is_minified(text):
-        return _left_out(task.path, "minified", digest)
+        return _left_out(path, "minified", digest)
     try:
-        return _parsed(task.path, text, digest)
+        return _parsed(path, text, digest)
     except RecursionError:
-        return _left_out(task.path, "nested too deeply to be read", digest)
+        return _left_out(path, "nested too deeply to be read", digest)
     except Exception as error:  # A fault in one extractor must cost one file.
-        print(f"Cannot extract {task.path}:\n{traceback.format_exc()}", file=sys.stderr)
-        return _left_out(task.path, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
+        print(f"Cannot extract {path}:\n{traceback.format_exc()}", file=sys.stderr)
+        return _left_out(path, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
 
 
 def _is_minified(text: str) -> bool:
