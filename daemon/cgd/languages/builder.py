@@ -14,15 +14,18 @@ from cgd.facts import (
     Binding,
     Bound,
     Call,
+    Defined,
     Edge,
     Either,
     Expr,
     Facts,
     Guard,
     Is,
+    Literal,
     Member,
     Mention,
     Name,
+    Result,
     Role,
     Scope,
     Symbol,
@@ -141,6 +144,14 @@ class Builder:
         else:
             names[name] = [binding]
         return binding
+
+    def shared(self, expression: Expr) -> Expr:
+        """Return a stand-in for an expression that is used twice. Nested copies would double at each level."""
+        if expression is None or isinstance(expression, Name | Result | Defined | Literal):
+            return expression
+        scope = self.new_scope(parent=NONE)
+        self.bind("", expression, scope=scope)
+        return Name("", scope, 0)
 
     def add_call(self, call: Call) -> int:
         """Add a call before visiting its arguments, so that a callback among them can refer to it."""

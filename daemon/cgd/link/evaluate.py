@@ -11,7 +11,6 @@ from cgd import facts
 from cgd.facts import Binding, Call, Expr, Is, Role
 from cgd.link.calls import Calls
 from cgd.link.memo import memoised
-from cgd.link.types import types_of
 from cgd.semantics.values import (
     Class,
     Entries,
@@ -26,6 +25,7 @@ from cgd.semantics.values import (
     Unit,
     Value,
     Values,
+    types_of,
     union,
 )
 

@@ -13,7 +13,7 @@ from zlib import crc32
 from cgd.facts import Scope
 from cgd.semantics.values import Declared, Unit
 
-_CHECKSUM = 0xFFFFFFFF
+CHECKSUM = 0xFFFFFFFF
 
 
 def name(unit: Unit, scope: Scope, bound_name: str) -> int:
@@ -46,11 +46,11 @@ def about_path(aspect: str, path: str) -> int:
 
 
 def pack(keys: Iterable[int], own_file: int) -> bytes:
-    return array("I", [key & _CHECKSUM for key in keys if key >> 32 != own_file]).tobytes()
+    return array("I", [key & CHECKSUM for key in keys if key >> 32 != own_file]).tobytes()
 
 
 def checksums(keys: Iterable[int]) -> frozenset[int]:
-    return frozenset(key & _CHECKSUM for key in keys)
+    return frozenset(key & CHECKSUM for key in keys)
 
 
 def touches(packed: bytes, changed: frozenset[int]) -> bool:

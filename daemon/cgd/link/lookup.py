@@ -25,6 +25,7 @@ from cgd.semantics.values import (
     Value,
     Values,
     all_external,
+    types_of,
     union,
 )
 
@@ -145,9 +146,7 @@ class Lookup(Project):
     def declared_members(self, value: Value, name: str, role: int) -> Entries:
         match value:
             case Class() if value.symbol.flags & Is.TYPE_ALIAS:
-                named = [Class(each.symbol, each.arguments) if isinstance(each, Instance) else each
-                         for each in self.instances((value,))]  # fmt: skip
-                return union(self._members(each, name, role) for each in named)
+                return union(self._members(each, name, role) for each in types_of(self.instances((value,))))
             case Instance() | Class():
                 return self._inherited_members(value, self.ancestry(value.symbol), name, role)
             case Inherited():

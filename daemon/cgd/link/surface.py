@@ -25,7 +25,7 @@ def published_names(facts: Facts, family: str, path: str) -> set[tuple[str, str]
 
 
 def changed_keys(old: Unit | None, new: Unit | None) -> set[int]:
-    """Return the keys that differ between two states of one file."""
+    """Return the checksums of the keys that differ between two states of one file."""
     before, after = (_Surface(unit).forms if unit else {} for unit in (old, new))
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
     if (unit := old or new) and (old and old.language) != (new and new.language):
@@ -65,7 +65,7 @@ class _Surface:
         self._describe_all()
 
     def _add(self, key: int, form: object) -> None:
-        self.forms.setdefault(key, []).append(form)  # A list, since checksums can collide.
+        self.forms.setdefault(key & keys.CHECKSUM, []).append(form)  # A list, since checksums can collide.
 
     def _reach(self, sort: str, index: int, name: str = "") -> None:
         if index != NONE and (sort, index, name) not in self._seen:

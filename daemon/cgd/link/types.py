@@ -18,6 +18,7 @@ from cgd.semantics.values import (
     Value,
     Values,
     Variables,
+    types_of,
     union,
 )
 
@@ -42,13 +43,6 @@ def mentions_variables(values: Values, nesting: int = 0) -> bool:
             case Function() if value.symbol.flags & Is.HIDDEN:
                 return True
     return False
-
-
-def types_of(values: Values) -> Values:
-    return tuple(
-        Class(value.symbol, value.arguments, value.is_this) if isinstance(value, Instance) else value
-        for value in values
-    )
 
 
 class Types(Lookup):

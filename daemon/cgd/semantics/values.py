@@ -172,3 +172,10 @@ def union(groups: Iterable[tuple[T, ...]]) -> tuple[T, ...]:
 
 def all_external(entries: Entries) -> bool:
     return all(type(entry) is External for entry in entries)
+
+
+def types_of(values: Values) -> Values:
+    return tuple(
+        Class(value.symbol, value.arguments, value.is_this) if isinstance(value, Instance) else value
+        for value in values
+    )

@@ -56,6 +56,7 @@ CREATE TABLE links(
     open INTEGER NOT NULL,
     external INTEGER NOT NULL,
     edges INTEGER NOT NULL,
+    problem TEXT,                       -- Why all its calls were left open.
     dependencies BLOB NOT NULL
 );
 

@@ -19,10 +19,6 @@ class Snapshot:
     connection: apsw.Connection
     """For `cgd.store` alone, which holds all SQL."""
 
-    def interrupt(self) -> None:
-        """Make the statement that another thread is running fail soon."""
-        self.connection.interrupt()
-
 
 @contextmanager
 def reading(root: Path, connection: apsw.Connection) -> Iterator[Snapshot]:

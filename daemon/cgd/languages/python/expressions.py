@@ -160,10 +160,9 @@ class Expressions(Annotations):
         if keys[0].type == "slice":
             return base
         key = self.text(keys[0]) if keys[0].type == "integer" else ""
-        item = Item(base, int(key) if key.isdecimal() and len(key) < 4 else None, "__getitem__")
         if isinstance(base, Name | Member) and all(isinstance(value, Name | Member | Intrinsic) for value in values):
-            return Intrinsic("subscript", (item, Generic(base, tuple(map(InstanceOf, values)))))
-        return item
+            return Intrinsic("subscript", (base, *values))
+        return Item(base, int(key) if key.isdecimal() and len(key) < 4 else None, "__getitem__")
 
     def on_string(self, node: Node) -> Expr:
         children = node.named_children
@@ -257,8 +256,7 @@ class Expressions(Annotations):
             return Concat((*parts, right)[:MOST_ITEMS] if symbol == "+" else (None,), "str")
         if left is None or symbol not in _OPERATORS:
             return None
-        result = Apply(Member(left, _OPERATORS[symbol]))
-        return Intrinsic("or", (result, left, right)) if symbol == "|" else result
+        return Intrinsic("or", (left, right)) if symbol == "|" else Apply(Member(left, _OPERATORS[symbol]))
 
     def on_named_expression(self, node: Node) -> Expr:
         value = self.visit_field(node, "value")

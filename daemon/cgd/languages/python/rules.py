@@ -22,10 +22,12 @@ from cgd.semantics.values import (
     Instance,
     Module,
     Space,
+    Tuple,
     Unit,
     Value,
     Values,
     all_external,
+    types_of,
     union,
 )
 
@@ -114,23 +116,36 @@ class PythonRules(Rules):
         return not all_external(resolver.declared_members(value, "__getattr__", Role.ANY))
 
     def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
-        if name == "subscript":
-            generic = resolver.evaluate(unit, operands[1], role)
-            if any(isinstance(each, Class) and each.symbol.symbol.type_parameters for each in generic):
-                return generic
         first = resolver.evaluate(unit, operands[0])
-        if name == "await":
-            return union(resolver.values_of(resolver.members(each, "awaited")) for each in first if _is_builtin(each))
-        if name == "narrow":
-            return _narrowed(resolver, first, resolver.evaluate(unit, operands[1]))
-        if name == "annotation":
-            return tuple(Class(each.symbol, each.arguments) if isinstance(each, Instance) else each for each in first)
-        if name == "default":  # A default shows a parameter's type, but not which function or class is passed.
-            return tuple(each for each in first if isinstance(each, Instance))
-        if name == "or" and not first:  # Between types, `|` makes a union.
-            sides = union(resolver.evaluate(unit, each, role) for each in operands[1:])
-            return tuple(each for each in sides if isinstance(each, Class))
-        return first
+        match name:
+            case "await":
+                return union(
+                    resolver.values_of(resolver.members(each, "awaited")) for each in first if _is_builtin(each)
+                )
+            case "narrow":
+                return _narrowed(resolver, first, resolver.evaluate(unit, operands[1]))
+            case "annotation":
+                return types_of(first)
+            case "default":  # A default shows a parameter's type, but not which function or class is passed.
+                return tuple(each for each in first if isinstance(each, Instance))
+            case "or" if all(isinstance(each, Class | External) for each in first):  # A union of types.
+                return tuple(
+                    each for each in (*first, *resolver.evaluate(unit, operands[1])) if isinstance(each, Class)
+                )
+            case "or":
+                return union(_operator(resolver, unit, each, "__or__") for each in first)
+        return union(_subscripted(resolver, unit, each, operands[1:]) for each in first)
+
+
+def _subscripted(resolver: Resolver, unit: Unit, base: Value, keys: tuple[Expr, ...]) -> Values:
+    """`a[b]` is an item, unless `a` is a generic class."""
+    if isinstance(base, Class) and base.symbol.symbol.type_parameters:
+        return (Class(base.symbol, tuple(resolver.instances(resolver.evaluate(unit, key, Role.TYPE)) for key in keys)),)
+    return union(base.items) if isinstance(base, Tuple) else _operator(resolver, unit, base, "__getitem__")
+
+
+def _operator(resolver: Resolver, unit: Unit, value: Value, method: str) -> Values:
+    return resolver.apply(unit, resolver.values_of(resolver.members(value, method, Role.CALLABLE), Role.CALLABLE))
 
 
 def _imports_own_submodule(found: Entries, name: str) -> bool:

@@ -117,6 +117,7 @@ class Statements(Expressions):
     def assign(self, target: Node, value: Expr, start: int) -> None:
         kind = target.type
         if kind in _PATTERNS:
+            value = value if isinstance(value, Sequence) else self.shared(value)
             for index, part in enumerate(target.named_children):
                 known = value.items[index : index + 1] if isinstance(value, Sequence) else ()
                 item = known[0] if known else value and Fallback(Item(value, index), element(value))

@@ -4,11 +4,12 @@ from cgd.store.read.rows import LAST_CHARACTER, FileRow
 from cgd.store.schema import SLOT_BITS
 from cgd.store.snapshot import Snapshot
 
-_SELECT = f"SELECT id << {SLOT_BITS}, path, language, symbols, problem FROM files WHERE indexed"
+_PROBLEM = "coalesce(links.problem, files.problem)"
+_SELECT = f"SELECT id << {SLOT_BITS}, path, language, symbols, {_PROBLEM} FROM files CROSS JOIN links ON file = id"
 
 
 def _select(snapshot: Snapshot, condition: str, *values: str) -> list[FileRow]:
-    rows = snapshot.connection.execute(f"{_SELECT} AND {condition} ORDER BY path", values)
+    rows = snapshot.connection.execute(f"{_SELECT} WHERE {condition} ORDER BY path", values)
     return list(map(FileRow._make, rows))
 
 
@@ -45,4 +46,4 @@ def left_out(snapshot: Snapshot, prefix: str = "") -> list[tuple[str, str]]:
 
 
 def with_problems(snapshot: Snapshot) -> list[FileRow]:
-    return _select(snapshot, "problem IS NOT NULL")
+    return _select(snapshot, f"{_PROBLEM} IS NOT NULL")

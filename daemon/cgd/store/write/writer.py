@@ -31,6 +31,7 @@ class LinkRows(msgspec.Struct, array_like=True, gc=False):
     file: int
     linked: int
     external: int
+    problem: str | None
     dependencies: bytes
     edges: list[tuple[int, int, int, int, int, int]]
     open_calls: list[tuple[int, int, int, str]]
@@ -51,6 +52,12 @@ class Writer:
         self.connection = connection
         self._sql = connection.execute
         self._many = connection.executemany
+
+    def begin(self) -> None:
+        self._sql("BEGIN IMMEDIATE")
+
+    def commit(self) -> None:
+        self._sql("COMMIT")
 
     def stored(self, path: str) -> StoredFile | None:
         row = self._sql("SELECT id, stamp, hash, problem FROM files WHERE path = ?", (path,)).get
@@ -145,7 +152,9 @@ class Writer:
 
     def put_links(self, rows: LinkRows) -> None:
         counts = (rows.linked, len(rows.open_calls), rows.external, len(rows.edges))
-        self._sql("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)", (rows.file, *counts, rows.dependencies))
+        self._sql(
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)", (rows.file, *counts, rows.problem, rows.dependencies)
+        )
         self._many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", rows.edges)
         self._many("INSERT INTO open_calls VALUES (?, ?, ?, ?)", rows.open_calls)
 

@@ -7,7 +7,6 @@ import contextlib
 import fcntl
 import gc
 import os
-import sys
 import time
 import traceback
 from collections.abc import Iterator
@@ -21,11 +20,10 @@ from cgd.store.database import DAMAGE, current_index, has_current_format
 from cgd.workspace.indexer import frames
 from cgd.workspace.indexer.build import BuildError, build
 from cgd.workspace.indexer.parsing import Parsers
+from cgd.workspace.indexer.runtime import prepare_runtime
 from cgd.workspace.indexer.update import OpenIndex
 from cgd.workspace.jobs import Done, Failed, Job, Progress, Report
 
-# Deep enough for generated code, and shallow enough that msgspec's own recursion fits the C stack.
-_RECURSION_LIMIT = 12_000
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
@@ -105,12 +103,8 @@ def _only_writer(folder: Path) -> Iterator[None]:
 
 
 def main() -> None:
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    gc.disable()  # Facts and values hold no cycles, and collecting would be a third of the work.
-    reports = os.dup(1)
-    os.dup2(2, 1)  # A stray print must not reach the protocol.
     with contextlib.suppress(BrokenPipeError):
-        Indexer(reports).serve()
+        Indexer(prepare_runtime()).serve()
 
 
 if __name__ == "__main__":

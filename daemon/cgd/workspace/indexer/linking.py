@@ -4,16 +4,40 @@ Invariant: a linker holds only caches, so any process that can read the index li
 same rows.
 """
 
+import signal
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import apsw
 
 from cgd.link.edges import Linker, Links
+from cgd.link.memo import Memo
+from cgd.semantics.values import Unit
 from cgd.store.write.files import StoredFiles
 from cgd.store.write.writer import LinkRows
+
+_LINK_SECONDS = 20
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+def _interrupt(*_: object) -> None:
+    raise _TooSlowError
+
+
+@contextmanager
+def _processor_limit(seconds: int) -> Iterator[None]:
+    signal.signal(signal.SIGVTALRM, _interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 class FileLinker:
@@ -29,16 +53,25 @@ class FileLinker:
         for path in paths:
             self.linker.trim()
             if unit := self.linker.unit(path):
-                try:
-                    links = self.linker.link(unit)
-                except apsw.Error:
-                    raise
-                except Exception:  # A fault in one language's rules must not cost the whole index.
-                    print(f"Cannot link {path}:\n{traceback.format_exc()}", file=sys.stderr)
-                    links = self.linker.leave_open(unit)
-                yield self._rows(unit.id, links)
+                yield self._rows(unit.id, *self._links(unit))
 
-    def _rows(self, file_id: int, links: Links) -> LinkRows:
+    def _links(self, unit: Unit) -> tuple[Links, str | None]:
+        """A fault in one language's rules, or a file that takes without end, must not cost the whole index."""
+        try:
+            with _processor_limit(_LINK_SECONDS):
+                return self.linker.link(unit), None
+        except apsw.Error:
+            raise
+        except _TooSlowError:
+            problem = f"its calls are not linked: that took over {_LINK_SECONDS} s"
+        except Exception as error:
+            print(f"Cannot link {unit.path}:\n{traceback.format_exc()}", file=sys.stderr)
+            problem = f"its calls are not linked: a fault in codegraphd ({type(error).__name__}); the log has more"
+        links = self.linker.leave_open(unit)
+        self.linker.memo = Memo()  # It may have been interrupted halfway through a change.
+        return links, problem
+
+    def _rows(self, file_id: int, links: Links, problem: str | None) -> LinkRows:
         symbol_id = self.files.symbol_id
         places: dict[int, int] = {}
         edges = []
@@ -51,4 +84,6 @@ class FileLinker:
         for source, line, name in links.open_calls:
             place = places[line] = places.get(line, -1) + 1
             open_calls.append((symbol_id(file_id, source), line, place, name))
-        return LinkRows(file_id, links.linked, links.external, links.dependencies, sorted(edges), sorted(open_calls))
+        return LinkRows(
+            file_id, links.linked, links.external, problem, links.dependencies, sorted(edges), sorted(open_calls)
+        )

@@ -5,7 +5,9 @@ its path and bytes alone, so a file whose hash is unchanged is not parsed again,
 crashed the parser.
 """
 
+import contextlib
 import os
+import resource
 import stat
 import sys
 import traceback
@@ -23,6 +25,7 @@ from cgd.workspace.jobs import Job
 
 _MINIFIED_LINE = 1000
 _MINIFIED_MEAN_LINE = 250
+_MOST_MEMORY = 2 << 30
 _MOST_SYMBOLS = 400_000  # Slots must hold the symbols of two states of a file.
 
 
@@ -59,6 +62,8 @@ class Parsers:
 
 
 def _prepare() -> Work:
+    with contextlib.suppress(ValueError, OSError):  # The user's own limit may be lower already.
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     return lambda task: msgspec.msgpack.encode(_rows(_tasks.decode(task)))
 
 
@@ -112,7 +117,7 @@ def rows_of(path: str, content: bytes, digest: bytes) -> FileRows:
         return _left_out(path, "minified", digest)
     try:
         return _parsed(path, text, digest)
-    except RecursionError:
+    except (RecursionError, MemoryError):
         return _left_out(path, "nested too deeply to be read", digest)
     except Exception as error:  # A fault in one extractor must cost one file.
         print(f"Cannot extract {path}:\n{traceback.format_exc()}", file=sys.stderr)

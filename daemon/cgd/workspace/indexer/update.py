@@ -20,7 +20,7 @@ from cgd.workspace.jobs import Done, Job
 
 
 class OpenIndex:
-    """An index with the caches that one job leaves for the next. After an error, close it."""
+    """An index with the caches that one job leaves for the next. After an error, close it, which rolls back."""
 
     def __init__(self, job: Job, path: Path) -> None:
         self.path = path
@@ -28,8 +28,9 @@ class OpenIndex:
         self.linker = FileLinker(Path(path_to_os(job.root)), self.writer.connection)
 
     def update(self, job: Job, parsers: Parsers, tell: Tell) -> Done:
-        with self.writer.connection:
-            done = _Update(self.writer, self.linker, job).run(parsers, tell)
+        self.writer.begin()
+        done = _Update(self.writer, self.linker, job).run(parsers, tell)
+        self.writer.commit()
         return done
 
     def close(self) -> None:
