@@ -159,7 +159,7 @@ def test_init_shows_its_phases_on_a_terminal(daemon, client, tmp_path):
                 drawn += part
         assert init.stdout.read().startswith(b"Indexed ")
     client.remove(tmp_path)
-    assert b"Parsing" in drawn
+    assert b"Saving" in drawn
 
 
 @pytest.mark.parametrize("ended", ["client", "daemon"])
