@@ -1,0 +1,14 @@
+"""Go."""
+
+from cgd.languages.language import Language
+
+LANGUAGES = (
+    Language(
+        name="go",
+        package=__name__,
+        family="go",
+        extensions=(".go",),
+        test_names=r"_test\.go$",
+        manifests=("go.mod", "go.work"),
+    ),
+)

@@ -1,0 +1,257 @@
+"""Go's files: the package clause, imports and declarations.
+
+Invariant: a method is published in its package under its receiver's name, so it may stand in any
+of the package's files. Constants and variables are symbols only at the top level.
+"""
+
+from tree_sitter import Node
+
+from cgd.facts import (
+    Bound,
+    Defined,
+    Edge,
+    Expr,
+    Facts,
+    Fallback,
+    Generic,
+    Imported,
+    InstanceOf,
+    Intrinsic,
+    Is,
+    Literal,
+    Name,
+    Result,
+)
+from cgd.languages.go import builds, names
+from cgd.languages.go.names import Operation
+from cgd.languages.go.statements import Statements
+from cgd.languages.go.syntax import parts
+from cgd.languages.go.types import BASIC, type_of
+from cgd.languages.walker import line_of, one_line, shortened
+
+_CONTAINERS = ("slice_type", "array_type", "map_type", "channel_type")
+_LONGEST_DOC = 2000
+
+
+def extract(source: bytes, language: str) -> Facts:
+    return _Declarations(source).run()
+
+
+class _Declarations(Statements):
+    def __init__(self, source: bytes) -> None:
+        # The grammar wants the last declaration ended.
+        super().__init__(source if source.endswith(b"\n") else source + b"\n")
+        self._import_lines: list[tuple[str, int]] = []
+        self._unnamed_imports: list[str] = []
+
+    def run(self) -> Facts:
+        self.visit(self.root)
+        self.widen_called_variables()
+        self.scopes[0].space = f"./{self.notes.setdefault('package', '')}"
+        self.notes["imports"] = " ".join(self._unnamed_imports)
+        for path, line in self._import_lines:
+            used = [Literal("string", name) for name in sorted(self.imported_names[path])]
+            self.mention(Intrinsic(Operation.FILES, (Imported(path), *used)), line, Edge.IMPORTS)
+        return self.finish(self.syntax_problem())
+
+    def on_package_clause(self, node: Node) -> Expr:
+        if "package" not in self.notes and (name := parts(node)):
+            self.notes["package"] = self.text(name[0])
+            self.symbols[0].doc = shortened(self.doc(node), _LONGEST_DOC)
+            if constraint := builds.written_constraint(self.code[: node.start_byte].decode(errors="replace")):
+                self.notes["build"] = constraint
+        return None
+
+    def on_import_spec(self, node: Node) -> Expr:
+        written, name_node = node.child_by_field_name("path"), node.child_by_field_name("name")
+        path = self.text(written)[1:-1] if written else ""
+        if not path or " " in path:
+            return None
+        self._import_lines.append((path, line_of(node)))
+        name = self.text(name_node) if name_node else names.usual_name(path)
+        if path == "C":
+            self.notes["build"] = f"({self.notes['build']}) && cgo" if "build" in self.notes else "cgo"
+        if name == ".":
+            self.scopes[self.file_scope].opens += (Imported(path),)
+        elif name != "_":
+            self.imports.setdefault(name, path)
+            if name_node or name == path.rpartition("/")[2]:
+                self.imports[name] = path
+                self.bind(name, Imported(path), scope=self.file_scope, traits=Bound.ALIAS)
+        if name_node is None:  # Only the package itself can say what its name is.
+            self._unnamed_imports.append(path)
+        return None
+
+    def _bind_declared(self, name: str, value: Expr, index: int, node: Node) -> None:
+        if name == "_":
+            return
+        if self.owner:
+            self.bind(name, value, index, scope=self.block_scope(), start=node.start_byte)
+        else:
+            self.bind(name, value, index, scope=0)
+
+    def _specs(self, node: Node) -> list[tuple[Node, Node]]:
+        """Return a declaration's specifications, each with its span: the whole, unless it is a group."""
+        specs = node.named_children
+        if specs and specs[0].type == "var_spec_list":
+            specs = specs[0].named_children
+        is_group = self.code[node.end_byte - 1] == ord(")") and (not specs or specs[-1].end_byte < node.end_byte)
+        found = []
+        for spec in specs:
+            if spec.is_error:
+                self.visit(spec)
+            elif not spec.is_extra:
+                found.append((spec, spec if is_group else node))
+        return found
+
+    # Functions.
+
+    def on_function_declaration(self, node: Node) -> Expr:
+        name_node = node.child_by_field_name("name")
+        if name_node is None:
+            return self.on_func_literal(node)
+        name = self.text(name_node)
+        index = self._declare_function(node, name_node, None)
+        if name not in ("init", "_"):
+            self.bind(name, Defined(index), index, scope=0)
+        outer = self.open_block()
+        with self.inside(index, self.file_scope):
+            self.read_type_parameters(index, node.child_by_field_name("type_parameters"))
+            self.read_function(index, node, [])
+        self.close_block(outer)
+        return None
+
+    def _declare_function(self, node: Node, name_node: Node, receiver: str | None) -> int:
+        return self.declare(
+            self.text(name_node),
+            "method" if receiver else "function",
+            node,
+            name_node,
+            flags=Is.UNBOUND if receiver else 0,
+            signature=self.signature(node, node.child_by_field_name("body")),
+            doc=self.doc(node),
+            parent=0,
+            container=receiver,
+        )
+
+    def on_method_declaration(self, node: Node) -> Expr:
+        name_node = node.child_by_field_name("name")
+        receiver = [part for each in parts(node.child_by_field_name("receiver"))[:1] for part in parts(each)]
+        if name_node is None or not receiver:
+            return self.on_func_literal(node)
+        written = receiver[-1]
+        while written.type in ("pointer_type", "parenthesized_type") and parts(written):
+            written = parts(written)[0]
+        head, *arguments = parts(written) if written.type == "generic_type" else [written]
+        owner = Name(self.text(head), 0, head.start_byte)
+        index = self._declare_function(node, name_node, owner.name)
+        self.bind(names.method_of(owner.name, self.text(name_node)), Defined(index), index, scope=0)
+        self.bind(names.method_of(owner.name), None, index, scope=0)
+        outer = self.open_block()
+        with self.inside(index, self.file_scope):
+            self.mention(owner, line_of(head))
+            value = self._receiver(owner, parts(arguments[-1]) if arguments else [])
+            self.read_function(index, node, [(self.text(each), value) for each in receiver[:-1]])
+        self.close_block(outer)
+        return None
+
+    def _receiver(self, owner: Name, parameters: list[Node]) -> Expr:
+        """Bind the receiver's names for its type's parameters, and return its value."""
+        arguments = []
+        for place, node in enumerate(parameters):
+            parameter = Intrinsic(Operation.RECEIVER_PARAMETER, (owner, Literal("int", str(place))))
+            self.bind_local(self.text(node), parameter)
+            arguments.append(InstanceOf(parameter))
+        return InstanceOf(Generic(owner, tuple(arguments)) if arguments else owner)
+
+    # Types.
+
+    def on_type_declaration(self, node: Node) -> Expr:
+        for spec, span in self._specs(node):
+            name_node, written = spec.child_by_field_name("name"), spec.child_by_field_name("type")
+            if name_node is not None and written is not None:
+                self._type(spec, span, name_node, written)
+        return None
+
+    def _type(self, spec: Node, span: Node, name_node: Node, written: Node) -> None:
+        name, is_alias = self.text(name_node), spec.type == "type_alias"
+        kind = (
+            "type" if is_alias else {"struct_type": "struct", "interface_type": "interface"}.get(written.type, "type")
+        )
+        flags = Is.TYPE | Is.TYPE_ALIAS * is_alias | Is.INTERFACE * (kind == "interface")
+        header = self.signature(spec) if kind == "type" else f"{self.signature(spec, written)} {kind}"
+        index = self.declare(name, kind, span, name_node, flags=flags, signature=f"type {header}", doc=self.doc(span))
+        self._bind_declared(name, Defined(index), index, spec)
+        symbol = self.symbols[index]
+        outer = self.open_block()
+        with self.inside(index):
+            self.read_type_parameters(index, spec.child_by_field_name("type_parameters"))
+            if kind == "struct":
+                self.read_fields(index, written)
+            elif kind == "interface":
+                self.read_interface(index, written)
+            else:
+                symbol.result = self.visit(written)
+                if written.type in _CONTAINERS:  # So that it gives `[]T` its `T`, when passed to a generic function.
+                    symbol.bases = (type_of(symbol.result),)
+        self.close_block(outer)
+
+    # Constants and variables.
+
+    def on_var_declaration(self, node: Node) -> Expr:
+        for spec, span in self._specs(node):
+            self._variables(spec, span, "variable", [])
+        return None
+
+    def on_const_declaration(self, node: Node) -> Expr:
+        before: list[Expr] = []
+        for spec, span in self._specs(node):
+            before = self._variables(spec, span, "constant", before)
+        return None
+
+    def _variables(self, spec: Node, span: Node, kind: str, before: list[Expr]) -> list[Expr]:
+        """Bind a specification's names and return their values. A bare constant repeats those `before` it."""
+        name_nodes = [each for each in spec.children_by_field_name("name") if each.is_named]
+        spelt = [self.text(each) for each in name_nodes]
+        if self.owner:
+            values = self._values(spec, len(spelt), before)
+            for name, value in zip(spelt, values, strict=False):
+                self.bind_local(name, value, spec.end_byte)
+            return values
+        signature = f"{'var' if kind == 'variable' else 'const'} {self._header(spec)}"
+        doc = self.doc(span)
+        symbols = [
+            0 if name == "_" else self.declare(name, kind, span, node, signature=signature, doc=doc)
+            for name, node in zip(spelt, name_nodes, strict=True)
+        ]
+        with self.inside(max(symbols, key=bool, default=0)):
+            values = self._values(spec, len(spelt), before)
+        for name, value, index in zip(spelt, values, symbols, strict=False):
+            self._bind_declared(name, value, index, spec)
+        return values
+
+    def _header(self, spec: Node) -> str:
+        """Return a specification's first line, since a table or function may follow."""
+        if spec.start_point[0] == spec.end_point[0]:
+            return self.signature(spec)
+        end = self.code.find(b"\n", spec.start_byte)
+        return f"{one_line(self.code[spec.start_byte : end].decode(errors='replace'))}…"
+
+    def _values(self, spec: Node, count: int, before: list[Expr]) -> list[Expr]:
+        written, listed = spec.child_by_field_name("type"), spec.child_by_field_name("value")
+        if written is None:
+            return self.values_for(count, listed) if listed else before
+        declared, values = self.visit(written), self.values_for(count, listed)
+        if not self.owner and values and self.code.startswith(b"_ ", spec.start_byte):
+            self._assertion(declared, values[0])
+        if declared is BASIC["string"]:  # Its text is worth more than its type.
+            return [value or declared for value in values]
+        return [declared] * count
+
+    def _assertion(self, interface: Expr, value: Expr) -> None:
+        """Record `var _ I = (*T)(nil)`, by which the compiler vouches for methods that are not in sight."""
+        if type(value) is Fallback:
+            value = value.second
+        made = self.calls[value.call].callee if type(value) is Result else getattr(value, "type", None)
+        if type(made) is Name:
+            self.bind(names.assertions_of(made.name), interface, scope=0)

@@ -1,0 +1,219 @@
+"""`implements` and `overrides`, from method sets.
+
+Invariant: no type is compared with every interface. An interface is published under one of its
+methods, and those that share it are told apart by their rarest method, so a type meets few besides
+those that it implements. A type counts if either it or its pointer has the methods.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from cgd.facts import Is, Role
+from cgd.languages.go import members, names, packages
+from cgd.languages.go.signatures import Signature, signature_of
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.values import Declared, External, Found, Function, Instance, Space, Value, Values
+
+Key = tuple[str, str]
+"""A method's name and, unless that is exported, its package's folder."""
+
+
+class MethodSet(NamedTuple):
+    methods: dict[Key, Function]
+    unseen: frozenset[str]
+    """The outside types whose methods it has too, though they are not known."""
+
+
+def _key(method: Declared) -> Key:
+    name = method.symbol.name
+    return name, "" if names.is_exported(name) else packages.folder_of(method.unit)
+
+
+def _symbols(resolver: Resolver, entries: tuple[Found, ...]) -> list[Declared]:
+    return [resolver.symbol_at(entry.unit, entry.binding.symbol) for entry in entries]
+
+
+def _method_set(resolver: Resolver, symbol: Declared) -> tuple[MethodSet]:
+    methods: dict[Key, Function] = {}
+    taken: set[Key] = set()
+    unseen: set[str] = set()
+    for holders in members.levels(resolver, Instance(symbol)):
+        level: dict[Key, Function | None] = {}
+        for holder in holders:
+            for key, method in dict(_members_of(resolver, symbol, holder, unseen)).items():
+                level[key] = None if key in level else method
+        methods.update({key: method for key, method in level.items() if method and key not in taken})
+        taken.update(level)
+    return (MethodSet(methods, frozenset(unseen)),)
+
+
+def _members_of(
+    resolver: Resolver, user: Declared, holder: members.Holder, unseen: set[str]
+) -> Iterator[tuple[Key, Function | None]]:
+    """Return a type's own methods, and its fields, which hide deeper methods."""
+    for shape in reversed(_with_standard(resolver, user, holder.shapes)):
+        if isinstance(shape, External):
+            unseen.add(shape.name)
+        elif isinstance(shape, Instance) and shape.symbol.flags & Is.INTERFACE:
+            variables = resolver.variables_of(shape)
+            for name in resolver.member_names(shape.symbol):
+                for method in resolver.values_of(resolver.own_members(shape.symbol, name)):
+                    if isinstance(method, Function):
+                        yield _key(method.symbol), Function(method.symbol, None, variables)
+        elif isinstance(shape, Instance) and shape.symbol.symbol.bases:
+            folder = packages.folder_of(shape.symbol.unit)
+            for name in resolver.member_names(shape.symbol):
+                yield (name, "" if names.is_exported(name) else folder), None
+    if holder.named and not holder.named.symbol.is_builtin:
+        unit, variables = holder.named.symbol.unit, resolver.variables_of(holder.named)
+        package, build = packages.package_of(resolver, unit), packages.build_of(resolver, unit)
+        listed = packages.published(resolver, package, names.method_of(holder.named.symbol.symbol.name))
+        for each in sorted(_symbols(resolver, listed), key=lambda each: packages.is_in(resolver, each.unit, build)):
+            yield _key(each), Function(each, None, variables)
+
+
+def _with_standard(resolver: Resolver, user: Declared, shapes: Values) -> list[Value]:
+    """Put the prelude's copy in the place of each of the standard library's interfaces."""
+    found: list[Value] = []
+    for shape in shapes:
+        known = resolver.builtin(user.unit, names.in_prelude(shape.name, "I")) if isinstance(shape, External) else ()
+        copies = resolver.instances(resolver.values_of(known, Role.TYPE))
+        found += members.with_embedded(resolver, copies[0]) if copies and isinstance(copies[0], Instance) else [shape]
+    return found
+
+
+def _signature(resolver: Resolver, method: Function) -> Signature:
+    return resolver.remember(signature_of, method)[0]
+
+
+def _by_rarest_method(resolver: Resolver, space: Space, name: str) -> tuple[dict[Hashable, list[Declared]]]:
+    """Sort the interfaces that are published under a name by a method, with its types if they are fixed."""
+    features: dict[Declared, list[Hashable]] = {}
+    for interface in _symbols(resolver, packages.published(resolver, space, name)):
+        for wanted in resolver.remember(_method_set, interface):
+            typed = [(key, _signature(resolver, method).types) for key, method in wanted.methods.items()]
+            features[interface] = [key if None in types else (key, types) for key, types in typed]
+    counts = Counter(feature for listed in features.values() for feature in listed)
+    index: dict[Hashable, list[Declared]] = {}
+    for interface, listed in features.items():
+        if listed:
+            index.setdefault(min(listed, key=counts.__getitem__), []).append(interface)
+    return (index,)
+
+
+def _candidates(resolver: Resolver, symbol: Declared, own: MethodSet) -> list[Declared]:
+    everywhere = packages.space(symbol.unit, names.INTERFACES)
+    places = [(everywhere, names.STANDARD_ONLY)]
+    for (name, _), method in own.methods.items():
+        is_exported = names.is_exported(name)
+        places.append(
+            (everywhere if is_exported else packages.space(method.symbol.unit, f"./{names.INTERFACES}"), name)
+        )
+    features: list[Hashable] = list(own.methods)
+    features += [(key, _signature(resolver, method).types) for key, method in own.methods.items()]
+    wanted = dict.fromkeys(features)
+    found = []
+    for space, name in places:
+        for index in resolver.remember(_by_rarest_method, space, name):
+            for feature in min(index, wanted, key=len):
+                if feature in wanted:
+                    found += index.get(feature, ())
+    return found
+
+
+def _satisfies(resolver: Resolver, own: MethodSet, interface: Declared) -> bool:
+    return any(
+        wanted.methods
+        and wanted.unseen <= own.unseen
+        and wanted.methods.keys() <= own.methods.keys()
+        and all(
+            _signature(resolver, method).admits(_signature(resolver, own.methods[key]))
+            for key, method in wanted.methods.items()
+        )
+        for wanted in resolver.remember(_method_set, interface)
+    ) and not _is_constraint(resolver, interface)
+
+
+def _is_constraint(resolver: Resolver, interface: Declared) -> bool:
+    return any(
+        isinstance(each, Instance) and (each.symbol.symbol.modifiers or not each.symbol.flags & Is.INTERFACE)
+        for each in members.with_embedded(resolver, Instance(interface))
+    )
+
+
+def _embedders(resolver: Resolver, symbol: Declared) -> tuple[Declared, ...]:
+    """Return the structs and interfaces that embed a type."""
+    spaces = [f"./{names.EMBEDDERS}", *([names.EMBEDDERS] if names.is_exported(symbol.symbol.name) else [])]
+    found = []
+    for space in spaces:
+        for index in resolver.remember(_by_embedded, packages.space(symbol.unit, space), symbol.symbol.name):
+            found += index.get(symbol, ())
+    return tuple(found)
+
+
+def _by_embedded(resolver: Resolver, space: Space, name: str) -> tuple[dict[Declared, list[Declared]]]:
+    index: dict[Declared, list[Declared]] = {}
+    for embedder in _symbols(resolver, packages.published(resolver, space, name)):
+        for base in resolver.bases(embedder):
+            if isinstance(base, Instance):
+                index.setdefault(base.symbol, []).append(embedder)
+    return (index,)
+
+
+def _bare_extensions(resolver: Resolver, interface: Declared) -> tuple[Declared, ...]:
+    """Return the interfaces that embed one and declare no method, and so are published under none."""
+    embedders = () if interface.flags & Is.HIDDEN else _embedders(resolver, interface)
+    return tuple(each for each in embedders if each.flags & Is.INTERFACE and not resolver.member_names(each))
+
+
+def _asserted(resolver: Resolver, symbol: Declared) -> list[Declared]:
+    if symbol.symbol.parent:
+        return []
+    package = packages.package_of(resolver, symbol.unit)
+    values = resolver.values_of(packages.published(resolver, package, names.assertions_of(symbol.symbol.name)))
+    return [each.symbol for each in values if isinstance(each, Instance) and each.symbol.flags & Is.INTERFACE]
+
+
+def implemented(resolver: Resolver, symbol: Declared) -> tuple[Declared, ...]:
+    """Return the interfaces that a concrete type implements. Empty ones are left out."""
+    sets = resolver.remember(_method_set, symbol)
+    if not sets or not (sets[0].methods or sets[0].unseen):
+        return ()
+    own = sets[0]
+    # What is in sight must not contradict an assertion: the code may be in the middle of a change.
+    found = [each for each in _asserted(resolver, symbol) if _may_satisfy(resolver, own, each)]
+    waiting = _candidates(resolver, symbol, own) + found
+    seen = set()
+    for interface in waiting:
+        if interface not in seen:
+            seen.add(interface)
+            if _satisfies(resolver, own, interface):
+                found.append(interface)
+                waiting += resolver.remember(_bare_extensions, interface)
+    return tuple(dict.fromkeys(found))
+
+
+def _may_satisfy(resolver: Resolver, own: MethodSet, interface: Declared) -> bool:
+    return any(
+        (wanted.methods or wanted.unseen) and (own.unseen or wanted.methods.keys() <= own.methods.keys())
+        for wanted in resolver.remember(_method_set, interface)
+    )
+
+
+def overridden(resolver: Resolver, symbol: Declared) -> tuple[dict[str, dict[Declared, None]]]:
+    """Return the interface methods that each of a type's own stands for, in itself or in a struct that embeds it."""
+    found: dict[str, dict[Declared, None]] = {}
+    users, seen = [symbol], {symbol}
+    home = packages.folder_of(symbol.unit), symbol.symbol.name
+    for user in users:
+        further = [each for each in _embedders(resolver, user) if each not in seen]
+        users += further
+        seen.update(further)
+        for own in resolver.remember(_method_set, user):
+            for interface in resolver.remember(implemented, user):
+                for key, wanted in resolver.remember(_method_set, interface)[0].methods.items():
+                    given = own.methods[key].symbol if key in own.methods else None
+                    if given and (packages.folder_of(given.unit), given.symbol.container) == home:
+                        found.setdefault(key[0], {})[wanted.symbol] = None
+    return (found,)

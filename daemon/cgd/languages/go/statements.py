@@ -1,0 +1,164 @@
+"""Go's statements.
+
+Invariant: a variable's type is fixed where it is declared, so an assignment binds nothing. It only
+adds to the functions that a variable may hold.
+"""
+
+from tree_sitter import Node
+
+from cgd.facts import Defined, Expr, Guard, Intrinsic, Is, Item, Name
+from cgd.languages.builder import either
+from cgd.languages.go.expressions import Expressions
+from cgd.languages.go.names import NEXT_RESULT, Operation
+from cgd.languages.go.syntax import parts
+from cgd.languages.walker import last_line_of, line_of, one_line
+
+_LONGEST_CONDITION = 120
+_CALLS = ("call_expression", "type_conversion_expression")
+
+
+class Statements(Expressions):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._assignments: list[tuple[Name, Expr]] = []
+
+    def on_block(self, node: Node) -> Expr:
+        outer = self.open_block()
+        self.visit_children(node)
+        self.close_block(outer)
+        return None
+
+    on_default_case = on_communication_case = on_block
+
+    def on_func_literal(self, node: Node) -> Expr:
+        index = self.declare("func", "function", node, flags=Is.HIDDEN)
+        with self.inside(index):
+            self.read_function(index, node, [])
+        return Defined(index)
+
+    def read_function(self, index: int, node: Node, receiver: list[tuple[str, Expr]]) -> None:
+        variables = receiver + self.read_signature(index, node)
+        if (body := node.child_by_field_name("body")) is not None:
+            outer = self.open_block()
+            for name, value in variables:
+                self.bind_local(name, value)
+            self.visit_children(body)
+            self.close_block(outer)
+
+    def values_for(self, count: int, listed: Node | None) -> list[Expr]:
+        """Visit the right side of a declaration, and return a value for each of its names."""
+        nodes = parts(listed)
+        values = [self.visit(node) for node in nodes]
+        if count > 1 and len(nodes) == 1 and nodes[0].type in _CALLS:
+            return [Item(values[0], index, NEXT_RESULT) for index in range(count)]
+        return (values + [None] * count)[:count]
+
+    def on_short_var_declaration(self, node: Node) -> Expr:
+        children = node.named_children
+        for stray in children[1:-1]:
+            self.visit(stray)
+        targets = parts(children[0])
+        self._declare_all(targets, self.values_for(len(targets), children[-1]), node)
+        return None
+
+    def _declare_all(self, targets: list[Node], values: list[Expr], statement: Node) -> None:
+        for target, value in zip(targets, values, strict=False):
+            self.bind_local(self.text(target), value, statement.end_byte)
+
+    def on_assignment_statement(self, node: Node) -> Expr:
+        children = node.named_children
+        for stray in children[1:-1]:
+            self.visit(stray)
+        targets = [self.visit(target) for target in children[0].named_children]
+        values = [self.visit(value) for value in children[-1].named_children]
+        if len(targets) == len(values):
+            for target, value in zip(targets, values, strict=True):
+                if type(target) is Name:
+                    self._assignments.append((target, value))
+        return None
+
+    def widen_called_variables(self) -> None:
+        """After `f := a` and `f = b`, a call of `f` may reach either."""
+        assigned: dict[tuple[int, str], list[Expr]] = {}
+        for target, value in self._assignments:
+            index = target.scope if target.name in self.called_names else self.file_scope
+            while index > self.file_scope:
+                bindings = self.scopes[index].names.get(target.name)
+                if bindings and bindings[0].start <= target.position:
+                    assigned.setdefault((index, target.name), []).append(value)
+                    break
+                index = self.scopes[index].parent
+        for (index, name), values in assigned.items():
+            binding = self.scopes[index].names[name][0]
+            binding.value = either([binding.value, *values])
+
+    def on_range_clause(self, node: Node) -> Expr:
+        over = (self.visit_field(node, "right"),)
+        self._receive(node, [Intrinsic(Operation.RANGE_FIRST, over), Intrinsic(Operation.RANGE_SECOND, over)])
+        return None
+
+    def on_receive_statement(self, node: Node) -> Expr:
+        self._receive(node, [self.visit_field(node, "right"), None])
+        return None
+
+    def _receive(self, node: Node, values: list[Expr]) -> None:
+        left = node.child_by_field_name("left")
+        if any(child.type == ":=" for child in node.children):
+            self._declare_all(parts(left), values, node)
+        else:
+            self.visit(left)
+
+    def on_if_statement(self, node: Node) -> Expr:
+        condition = node.child_by_field_name("condition")
+        self.guard(condition, node.child_by_field_name("consequence"))
+        self.guard(condition, node.child_by_field_name("alternative"), holds=False)
+        return self.on_block(node)
+
+    def on_for_statement(self, node: Node) -> Expr:
+        children = node.named_children
+        if len(children) > 1 and children[0].type != "range_clause":
+            head = children[0]
+            self.guard(head.child_by_field_name("condition") if head.type == "for_clause" else head, children[-1])
+        return self.on_block(node)
+
+    def on_expression_switch_statement(self, node: Node) -> Expr:
+        subject = node.child_by_field_name("value")
+        prefix = f"{self.text(subject)} == " if subject else ""
+        outer = self.open_block()
+        for child in node.named_children:
+            if child.type == "expression_case":
+                self._guard_case(child, prefix, parts(child.child_by_field_name("value")))
+                self.on_block(child)
+            else:
+                self.visit(child)
+        self.close_block(outer)
+        return None
+
+    def _guard_case(self, case: Node, prefix: str, options: list[Node]) -> None:
+        condition = " || ".join([prefix + self.text(option) for option in options[:_LONGEST_CONDITION]])
+        self.guards.append(Guard(line_of(case), last_line_of(case), one_line(condition, _LONGEST_CONDITION)))
+
+    def on_type_switch_statement(self, node: Node) -> Expr:
+        outer = self.open_block()
+        self.visit_field(node, "initializer")
+        subject, alias = node.child_by_field_name("value"), node.child_by_field_name("alias")
+        value = self.visit(subject)
+        for child in node.named_children:
+            if child.type in ("type_case", "default_case"):
+                types = [each for each in child.children_by_field_name("type") if each.is_named]
+                if subject and types:
+                    self._guard_case(child, f"{self.text(subject)}.(type) == ", types)
+                self._type_case(child, types, self.text(alias) if alias else "_", value)
+            elif child.is_error:
+                self.visit(child)
+        self.close_block(outer)
+        return None
+
+    def _type_case(self, case: Node, types: list[Node], alias: str, value: Expr) -> None:
+        """The alias has a case's type only if it lists just one."""
+        listed = [self.visit(each) for each in types if self.text(each) != "nil"]
+        outer = self.open_block()
+        self.bind_local(alias, listed[0] if len(listed) == len(types) == 1 else value)
+        for child in case.named_children[len(types) :]:
+            self.visit(child)
+        self.close_block(outer)

@@ -1,0 +1,84 @@
+"""What all of Go's extraction shares: block scopes, doc comments and the names that files publish.
+
+Invariant: scope 0 holds the file's share of its package, and the scope inside it holds the imports.
+A block gets a scope only when it declares something, which is sound because a local name is never
+visible before its declaration.
+"""
+
+import re
+from collections import defaultdict
+
+from tree_sitter import Node
+
+from cgd.facts import Expr, Name
+from cgd.languages.walker import Walker
+
+_DIRECTIVE = re.compile(rb"//(?:line |export |extern |[a-z0-9]+:[a-z0-9])")
+
+
+def parts(node: Node | None) -> list[Node]:
+    """Return a node's named children, bar comments and what could not be parsed."""
+    return [child for child in node.named_children if not child.is_extra] if node is not None else []
+
+
+class GoWalker(Walker):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source, "go")
+        self.file_scope = self.scope = self.new_scope()
+        self.has_scope = False
+        """Whether the current block has made its own scope yet."""
+        self.imports: dict[str, str] = {}
+        """The import paths, by the names that they probably go by."""
+        self.imported_names: defaultdict[str, set[str]] = defaultdict(set)
+        """What is used of each import path."""
+        self._spaces: dict[str, int] = {}
+
+    def open_block(self) -> tuple[int, bool]:
+        """Start a block, and return what `close_block` needs."""
+        outer = self.scope, self.has_scope
+        self.has_scope = False
+        return outer
+
+    def close_block(self, outer: tuple[int, bool]) -> None:
+        self.scope, self.has_scope = outer
+
+    def block_scope(self) -> int:
+        if not self.has_scope:
+            self.scope, self.has_scope = self.new_scope(), True
+        return self.scope
+
+    def bind_local(self, name: str, value: Expr, start: int = 0) -> None:
+        """`:=` leaves a name that its block already has as it is, type included."""
+        if name != "_" and name not in self.scopes[self.block_scope()].names:
+            self.bind(name, value, start=start)
+
+    def publish(self, space: str, name: str, value: Expr, symbol: int) -> None:
+        if space not in self._spaces:
+            self._spaces[space] = self.new_scope(0, parent=0, space=space)
+        self.bind(name, value, symbol, scope=self._spaces[space])
+
+    def note_qualified(self, package: Name, name: str) -> bool:
+        """Record a use of an imported name. Return whether the qualifier looks like a package."""
+        path = self.imports.get(package.name)
+        if path is not None:
+            self.imported_names[path].add(name)
+        return path is not None
+
+    def doc(self, node: Node) -> str:
+        """Return the comment above a declaration, without compiler directives."""
+        code, start = self.code, node.start_byte
+        end = start - node.start_point[1]
+        if code[end:start].strip():
+            return ""
+        lines = []
+        while end:
+            start = code.rfind(b"\n", 0, end - 1) + 1
+            line = code[start:end].strip()
+            if not line.startswith(b"//"):
+                if not lines and line.endswith(b"*/"):
+                    return self.comment_above(node)
+                break
+            if not _DIRECTIVE.match(line):
+                lines.append(line[2:].removeprefix(b" "))
+            end = start
+        return b"\n".join(reversed(lines)).decode(errors="replace").strip()
