@@ -15,7 +15,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream
 
 from cg.protocol import messages, workspaces
 from cg.protocol.errors import OperationError
-from cg.protocol.operation import Reply
+from cg.protocol.operation import Reply, Request
 from cg.protocol.parameters import AnyRequest
 from cgd.query import catalog
 from cgd.server import export, indexing, status
@@ -38,8 +38,7 @@ class Handler:
     """The reply's text, without its notes. An operation that streams has none."""
 
 
-async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
-    reply: Reply
+async def _answer_question(request: Request[Reply], caller: Caller) -> Reply:
     reply, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
     reply.notes = [*notes, *reply.notes]
     return reply
