@@ -1,0 +1,115 @@
+"""How Java is linked.
+
+Invariant: a method look-up gives every namesake in the receiver's ancestry, classes before
+interfaces, followed by an `External` if an ancestor outside the project may have more.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from cgd.facts import Call, Expr, Is, Role
+from cgd.languages.java import intrinsics, methods, modules, overloads, packages, subtypes
+from cgd.languages.java.words import ACCESSOR, CONSTRUCTOR
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.rules import Rules
+from cgd.semantics.values import (
+    Class,
+    Declared,
+    Entries,
+    Entry,
+    External,
+    Found,
+    Instance,
+    Unit,
+    Value,
+    Values,
+    all_external,
+)
+
+_ELSEWHERE = External("", 2)
+
+
+class JavaRules(Rules):
+    constructor = CONSTRUCTOR
+    inherits_overloads = True
+
+    def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
+        return packages.resolve(resolver, unit, specifier)
+
+    def manifest_problem(self, name: str, text: str) -> str | None:
+        return modules.pom_problem(text) if name.endswith(modules.POM) else None
+
+    def imported_files(self, resolver: Resolver, value: Value) -> Iterable[Unit]:
+        return [value.symbol.unit] if isinstance(value, Class) and not value.symbol.is_builtin else []
+
+    def global_name(self, resolver: Resolver, unit: Unit, name: str, role: int) -> Entries:
+        return packages.global_name(resolver, unit, name, role)
+
+    def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
+        may_be_package = value.depth == 0 and value.name[:1].islower()
+        found = packages.type_in(resolver, unit, value.name, name) if may_be_package else ()
+        return found or super().external_member(resolver, unit, value, name)
+
+    def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
+        if not isinstance(value, Class | Instance):
+            return resolver.declared_members(value, name, role)
+        # A type's own nested types come first, since its bases may name them.
+        if role == Role.TYPE and (nested := resolver.own_members(value.symbol, name, role)):
+            return nested
+        found = resolver.declared_members(value, name, role)
+        is_open = bool(resolver.remember(_outside_ancestors, value.symbol))
+        if all_external(found):
+            if name not in methods.OBJECT_METHODS:
+                return found if is_open else ()
+            found = ()
+        found = tuple(map(_without_unknown_variables, found))
+        if role == Role.VALUE and len(found) > 1:  # A field obscures a nested type.
+            return tuple(each for each in found if isinstance(each, Found) and not each.defines) or found
+        if role != Role.CALLABLE or name == CONSTRUCTOR:
+            return found
+        if name in methods.OBJECT_METHODS and value.symbol.flags & (Is.INTERFACE | Is.TYPE_VARIABLE):
+            found += resolver.members(subtypes.builtin(resolver, value.symbol.unit, "Object")[0], name, role)
+        return (*found, _ELSEWHERE) if is_open else found
+
+    def linearize(self, ancestries: Sequence[Values]) -> Values:
+        """A class's method wins over an interface's. An anonymous class has `Object` last among its bases."""
+        return tuple(sorted(super().linearize(ancestries), key=_is_interface))
+
+    def as_function(self, resolver: Resolver, value: Value) -> Values:
+        return methods.functional_method(resolver, value)
+
+    def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
+        return overloads.choose(resolver, unit, callees, call)
+
+    def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
+        return methods.overrides(resolver, member, inherited)
+
+    def definitions(self, resolver: Resolver, unit: Unit, symbol: Declared) -> Iterable[Declared]:
+        is_accessor = symbol.flags & Is.HIDDEN and ACCESSOR in symbol.symbol.modifiers
+        return (methods.owner_of(resolver, symbol) if is_accessor else symbol,)
+
+    def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
+        return intrinsics.OPERATIONS[name](resolver, unit, operands)
+
+
+def _is_interface(value: Value) -> bool:
+    return isinstance(value, Instance) and bool(value.symbol.flags & Is.INTERFACE)
+
+
+def _outside_ancestors(resolver: Resolver, symbol: Declared) -> Values:
+    """Return the ancestors whose members are not all known."""
+    return tuple(
+        each
+        for each in resolver.ancestry(symbol)
+        if not isinstance(each, Instance)
+        or (each.symbol.is_builtin and not subtypes.is_variable(each) and subtypes.name_of(each) != subtypes.OBJECT)
+    )
+
+
+def _without_unknown_variables(entry: Entry) -> Entry:
+    """A variable whose argument is `?` or unknown still has its bound."""
+    if not isinstance(entry, Found) or all(values for _, values in entry.variables):
+        return entry
+    return Found(entry.unit, entry.binding, entry.receiver, tuple(pair for pair in entry.variables if pair[1]))
+
+
+RULES = JavaRules()
