@@ -36,11 +36,11 @@ class _Expression(msgspec.Struct, frozen=True, array_like=True, omit_defaults=Tr
 
 
 class Name(_Expression, frozen=True, tag=0):
-    """A name as written at `position`, looked up from `scope` outwards."""
+    """A name as written at `position`, looked up from `scope` outwards. At `END` it is seen from afar."""
 
     name: str
-    scope: int
-    position: int
+    scope: int = 0
+    position: int = END
 
 
 class Member(_Expression, frozen=True, tag=1):

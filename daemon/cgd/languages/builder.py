@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from operator import attrgetter
 from zlib import crc32
 
+from msgspec.structs import force_setattr
+
 from cgd.facts import (
     END,
     NONE,
@@ -79,6 +81,8 @@ class Builder:
         """The innermost symbol that is not hidden: the source of edges."""
         self.returns: list[Expr] = []
         """What `owner` returns."""
+        self.written_names: list[Name] = []
+        """The names that `finish` may simplify."""
         self._repeats: dict[str, int] = {}
         self._scopes_of: dict[int, int] = {0: 1}
         self._paths = {0: ""}
@@ -168,8 +172,29 @@ class Builder:
             for bindings in scope.names.values():
                 if len(bindings) > 1:
                     bindings.sort(key=_BY_START)
+        self._simplify_names()
         mentions = [each for each in self.mentions if each.edge != Edge.REFERENCES or self._may_refer(each.target)]
         return Facts(self.symbols, self.scopes, self.calls, mentions, self.notes, self.guards, problem)
+
+    def _simplify_names(self) -> None:
+        """Start each name from the first scope that can answer, so that uses of one global become equal.
+
+        The linker then works out each only once, and the facts are smaller.
+        """
+        scopes = self.scopes
+        for name in self.written_names:
+            text, index, deferred = name.name, name.scope, False
+            scope = scopes[index]
+            while text not in scope.names and not scope.opens and scope.parent != NONE:
+                deferred = deferred or scope.deferred
+                index = scope.parent
+                scope = scopes[index]
+            if index != name.scope:
+                force_setattr(name, "scope", index)
+                if deferred:
+                    force_setattr(name, "position", END)
+                elif not index and not any(each.start for each in scope.names.get(text, ())):
+                    force_setattr(name, "position", 0)
 
     def _may_refer(self, target: Expr) -> bool:
         if type(target) is Member:
@@ -179,13 +204,13 @@ class Builder:
         index = target.scope
         while index != NONE:
             scope = self.scopes[index]
+            is_local = False
             for binding in scope.names.get(target.name, ()):
                 if binding.symbol != NONE or binding.traits & Bound.ALIAS:
                     return True
-            for binding in scope.names.get(target.name, ()):
                 if (scope.hoists or binding.start <= target.position) and not binding.traits & Bound.NARROWING:
-                    return False
-            if scope.opens:
-                return True
+                    is_local = True
+            if is_local or scope.opens:
+                return not is_local
             index = scope.parent
         return True

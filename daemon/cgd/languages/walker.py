@@ -108,12 +108,14 @@ class Walker(Builder):
         return self.visit(node.child_by_field_name(field))
 
     def text(self, node: Node) -> str:
-        return self.code[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.code[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def name(self, node: Node) -> Name:
         """Return the expression for an identifier, without recording a mention."""
         start = node.start_byte
-        return Name(self.code[start : node.end_byte].decode(errors="replace"), self.scope, start)
+        name = Name(self.code[start : node.end_byte].decode("utf-8", "replace"), self.scope, start)
+        self.written_names.append(name)
+        return name
 
     def signature(self, start: Node, end: Node | None = None) -> str:
         """Return a node's text on one line, up to the start of another, such as its body."""

@@ -32,6 +32,7 @@ from cgd.link import keys
 from cgd.link.evaluate import Evaluator
 from cgd.link.manners import MentionManners, call_manner
 from cgd.link.memo import TooInvolvedError, memoised
+from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
     PRELUDE_ID,
     Class,
@@ -53,6 +54,9 @@ _NAMING = (Name, Member, Fallback, Imported, Intrinsic, InRole)
 
 Target = tuple[int, Declared]
 """An edge's kind and end."""
+Outcome = list[tuple[int, Declared, int]] | bool | str
+"""A call's edges with their manners; or `_LEAVES`; or the name that it stays open under."""
+_LEAVES = True
 
 
 @dataclass
@@ -67,23 +71,17 @@ class Links:
 
 
 class Linker(Evaluator):
+    _weighed_arguments = False
+    """Whether the last call's targets may depend on more than its callee."""
+
     def link(self, unit: Unit) -> Links:
         self.memo.used = set()
         links = Links()
-        for call in unit.facts.calls:
-            self._link_call(unit, call, links)
-        others: dict[tuple[int, int, int, Declared], int] = {}
-        manners = MentionManners(unit.facts)
-        for mention in unit.facts.mentions:
-            self.memo.begin_question()
-            try:
-                for kind, target in self.mentioned(unit, mention):
-                    key = mention.source, mention.line, kind, target
-                    others[key] = manners.of(mention, target) or others.get(key, Manner.PLAIN)
-            except TooInvolvedError:
-                continue
+        self._link_calls(unit, links)
+        others = self._link_mentions(unit)
+        derives = type(unit.rules).derived_edges is not Rules.derived_edges
         for index, symbol in enumerate(unit.facts.symbols):
-            if not symbol.flags & Is.HIDDEN:
+            if (derives or symbol.flags & Is.VIRTUAL) and not symbol.flags & Is.HIDDEN:
                 for kind, target in self._implied(unit.declared(index)):
                     others[index, symbol.name_line, kind, target] = Manner.PLAIN
         links.edges += [(*edge, manner) for edge, manner in others.items()]
@@ -95,7 +93,25 @@ class Linker(Evaluator):
         named = [(call.source, call.line, name) for call in unit.facts.calls if (name := spelt_name(call.callee))]
         return Links(open_calls=named, dependencies=keys.pack(self.memo.used, unit.id))
 
-    def _link_call(self, unit: Unit, call: Call, links: Links) -> None:
+    def _link_calls(self, unit: Unit, links: Links) -> None:
+        known: dict[tuple[Expr, int], Outcome] = {}
+        for call in unit.facts.calls:
+            outcome = known.get((call.callee, call.how))
+            if outcome is None:
+                self._weighed_arguments = False
+                outcome = self._outcome(unit, call)
+                if not self._weighed_arguments:
+                    known[call.callee, call.how] = outcome
+            if isinstance(outcome, list):
+                links.linked += 1
+                for kind, target, manner in outcome:
+                    links.edges.append((call.source, call.line, kind, target, manner))
+            elif outcome is _LEAVES:
+                links.external += 1
+            elif isinstance(outcome, str) and outcome:
+                links.open_calls.append((call.source, call.line, outcome))
+
+    def _outcome(self, unit: Unit, call: Call) -> Outcome:
         self.memo.begin_question()
         try:
             entries = self.callee_entries(unit, call)
@@ -103,13 +119,27 @@ class Linker(Evaluator):
         except TooInvolvedError:
             entries, targets, leaves = (), [], False
         if 0 < len(targets) <= _MOST_TARGETS:
-            links.linked += 1
+            return [(kind, target, call_manner(call, entries, target)) for kind, target in targets]
+        return _LEAVES if leaves and not targets else spelt_name(call.callee) or ""
+
+    def _link_mentions(self, unit: Unit) -> dict[tuple[int, int, int, Declared], int]:
+        """Return each distinct edge with its manner."""
+        found: dict[tuple[int, int, int, Declared], int] = {}
+        known: dict[tuple[Expr, int, int], list[Target]] = {}
+        manners = MentionManners(unit.facts)
+        for mention in unit.facts.mentions:
+            question = mention.target, mention.edge, mention.role
+            targets = known.get(question)
+            if targets is None:
+                self.memo.begin_question()
+                try:
+                    targets = known[question] = self.mentioned(unit, mention)
+                except TooInvolvedError:
+                    continue
             for kind, target in targets:
-                links.edges.append((call.source, call.line, kind, target, call_manner(call, entries, target)))
-        elif leaves and not targets:
-            links.external += 1
-        elif name := spelt_name(call.callee):
-            links.open_calls.append((call.source, call.line, name))
+                edge = mention.source, mention.line, kind, target
+                found[edge] = manners.of(mention, target) or found.get(edge, Manner.PLAIN)
+        return found
 
     def callee_entries(self, unit: Unit, call: Call) -> Entries:
         return self.look_up(unit, _unwrapped(call.callee), call.role)
@@ -127,7 +157,10 @@ class Linker(Evaluator):
             found = [(kind, holder) for holder in holders]
             leaves = False
         else:
-            callees = self.choose(unit, self.values_of(entries, role), call)
+            values = self.values_of(entries, role)
+            is_plain = len(values) == 1 and not isinstance(values[0], Instance) and call.how != Calling.DELEGATE
+            self._weighed_arguments = bool(values) and not is_plain
+            callees = self.choose(unit, values, call)
             found = [target for callee in callees for target in self._callee_targets(unit, callee, call)]
             leaves = any(isinstance(callee, External) for callee in callees)
         inside = [target for target in found if target[1].unit.id != PRELUDE_ID]

@@ -57,7 +57,12 @@ class Evaluator(Calls):
         binding = entry.binding
         if binding.value is None:
             return ()
-        values = self._binding_values(entry.unit, binding, role)
+        if type(binding.value) is facts.Defined:  # Cheaper to make than to remember.
+            values = self._defined(entry.unit, binding.value, role)
+            if entry.receiver is not None and type(values[0]) is Function:
+                return (Function(values[0].symbol, entry.receiver, entry.variables),)
+        else:
+            values = self._binding_values(entry.unit, binding, role)
         if entry.receiver is None or not values:
             return values
         return self.substitute(values, entry.variables, entry.receiver)
@@ -136,6 +141,7 @@ class Evaluator(Calls):
             return Function(base.symbol, base.receiver, given + base.variables)
         return Class(base.symbol, arguments) if isinstance(base, Class) else base
 
+    @memoised
     def _this(self, unit: Unit, expression: facts.This, _: int) -> Values:
         found: list[Value] = []
         for owner in self.evaluate(unit, expression.type, Role.TYPE):

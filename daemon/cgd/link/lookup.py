@@ -4,7 +4,7 @@ Invariant: a name is found only through scopes, imports and inheritance, never b
 another. An outside module or base may hold any name, so it answers only when nothing else does.
 """
 
-from cgd.facts import NONE, Binding, Bound, Is, Name, Role, Scope, space_name
+from cgd.facts import END, NONE, Binding, Bound, Is, Name, Role, Scope, space_name
 from cgd.link import keys
 from cgd.link.memo import memoised
 from cgd.link.project import Project
@@ -58,7 +58,7 @@ class Lookup(Project):
     def look_up_name(self, unit: Unit, expression: Name, role: int) -> Entries:
         name, index = expression.name, expression.scope
         scopes = unit.facts.scopes
-        deferred = False
+        deferred = expression.position == END
         outside: Entries = ()
         while index != NONE:
             scope = scopes[index]
@@ -68,7 +68,7 @@ class Lookup(Project):
                 if not found and (deferred or scope.hoists):
                     found = seen_from_afar(bindings, role)
                 if found:
-                    return tuple([Found(unit, binding) for binding in found])
+                    return (Found(unit, found[0]),) if len(found) == 1 else tuple(Found(unit, each) for each in found)
             if scope.opens and (entries := self._opened(unit, scope, name, role)):
                 if not all_external(entries):
                     return entries
@@ -160,16 +160,18 @@ class Lookup(Project):
             case Module():
                 return self.own_members(self.symbol_at(value.unit, 0), name, role)
             case Space():
-                return self._published(value.name, name, role)
+                return union(
+                    self.published_by(unit, value.name, name, role) for unit in self.publishers(value.name, name)
+                )
         return ()
 
-    def _published(self, space: str, name: str, role: int) -> Entries:
+    def published_by(self, unit: Unit, space: str, name: str, role: int) -> Entries:
+        self.memo.used.add(keys.published(space, name))
         found: list[Entry] = []
-        for unit in self.publishers(space, name):
-            for scope in unit.published_scopes(name):
-                if scope.space is not None and space_name(unit.family, scope.space, unit.path) == space:
-                    self.memo.used.add(keys.name(unit, scope, name))
-                    found += [Found(unit, binding) for binding in seen_from_afar(scope.names[name], role)]
+        for scope in unit.published_scopes(name):
+            if scope.space is not None and space_name(unit.family, scope.space, unit.path) == space:
+                self.memo.used.add(keys.name(unit, scope, name))
+                found += [Found(unit, binding) for binding in seen_from_afar(scope.names[name], role)]
         return tuple(found)
 
     def _inherited_members(self, receiver: Class | Instance, ancestry: Values, name: str, role: int) -> Entries:

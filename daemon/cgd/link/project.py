@@ -45,7 +45,10 @@ class Project(Resolver):
         self._files = files
         self._units: dict[str, Unit | None] = {}
         self._preludes: dict[str, Unit] = {}
+        self._weights: dict[str, int] = {}
         self._weight = 0
+        self._wanted: set[str] = set()
+        """The files that another has needed since the last trim."""
 
     def forget(self, paths: list[str]) -> None:
         """Take account of files that changed."""
@@ -55,14 +58,16 @@ class Project(Resolver):
 
     def trim(self) -> None:
         """Keep memory bounded, however large the project. Call it between files."""
-        if self._weight > _MOST_WEIGHT:
-            for unit in filter(None, self._units.values()):
+        if self._weight <= _MOST_WEIGHT and len(self.memo.entries) <= _MOST_ENTRIES:
+            return
+        self.memo.entries.clear()
+        kept = {path: weight for path, weight in self._weights.items() if path in self._wanted}
+        if sum(kept.values()) > _MOST_WEIGHT * 3 // 4:
+            kept = {}
+        for path in self._units.keys() - kept.keys():
+            if unit := self._units.pop(path):
                 unit.release()
-            self._units.clear()
-            self._weight = 0
-            self.memo.entries.clear()
-        elif len(self.memo.entries) > _MOST_ENTRIES:
-            self.memo.entries.clear()
+        self._weights, self._weight, self._wanted = kept, sum(kept.values()), set()
 
     @memoised
     def _probe(self, aspect: str, path: str) -> tuple[bool]:
@@ -91,15 +96,18 @@ class Project(Resolver):
 
     def unit(self, path: str) -> Unit | None:
         self.memo.used.add(keys.about_path("unit", path))
-        return self._load(path)
+        self._wanted.add(path)
+        return self.load(path)
 
-    def _load(self, path: str) -> Unit | None:
+    def load(self, path: str) -> Unit | None:
+        """Return a file in order to link it."""
         if path not in self._units:
             self._units[path] = None
             if stored := self._files.facts(path):
                 file_id, language, facts, size = stored
                 self._units[path] = make_unit(file_id, path, language, facts)
                 self._weight += size
+                self._weights[path] = size
         return self._units[path]
 
     def prelude(self, unit: Unit) -> Unit:
@@ -113,9 +121,12 @@ class Project(Resolver):
         return unit.facts.notes.get(key)
 
     @memoised
-    def publishers(self, space: str, name: str) -> tuple[Unit, ...]:
+    def publisher_paths(self, space: str, name: str) -> tuple[str, ...]:
         self.memo.used.add(keys.published(space, name))
-        return tuple(filter(None, map(self.unit, self._files.publishers(space, name))))
+        return tuple(self._files.publishers(space, name))
+
+    def publishers(self, space: str, name: str) -> tuple[Unit, ...]:
+        return tuple(filter(None, map(self.unit, self.publisher_paths(space, name))))
 
     def remember(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
         return self.memo.recall((compute, *arguments), compute, self)

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from cgd.facts import NONE, Call, Defined, Expected, Facts, Name, Parameter, Result, Scope, space_name
+from cgd.facts import END, NONE, Call, Defined, Expected, Facts, Name, Parameter, Result, Scope, space_name
 from cgd.link import keys
 from cgd.semantics.values import Unit
 
@@ -141,7 +141,7 @@ class _Surface:
     def _name_form(self, name: Name) -> object:
         """Return all that `look_up_name` consults, with positions reduced to how they compare."""
         steps: list[object] = [name.name]
-        index, deferred = name.scope, False
+        index, deferred = name.scope, name.position == END
         while index != NONE:
             scope = self._facts.scopes[index]
             if bindings := scope.names.get(name.name):

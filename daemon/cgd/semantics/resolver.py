@@ -53,6 +53,14 @@ class Resolver(ABC):
         """Return the files that publish a name in a space, by path."""
 
     @abstractmethod
+    def publisher_paths(self, space: str, name: str) -> tuple[str, ...]:
+        """Return those files' paths without loading them, for a name that thousands may have."""
+
+    @abstractmethod
+    def published_by(self, unit: Unit, space: str, name: str, role: int) -> Entries:
+        """Look up a name among those that one file publishes in a space."""
+
+    @abstractmethod
     def remember(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
         """Return `compute(resolver, *arguments)`, memoised. In a cycle it returns ()."""
 

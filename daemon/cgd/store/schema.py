@@ -45,7 +45,7 @@ CREATE TABLE files(
     is_test INTEGER NOT NULL,
     symbols INTEGER NOT NULL            -- Not counting the file's own.
 );
--- `slots` has each symbol's slot, `guards` is a msgpack list of `Guard`, and `facts` is the rest, deflated.
+-- `slots` has each symbol's slot, `guards` is a msgpack list of `Guard`, and `facts` is the rest, in zstd.
 CREATE TABLE facts(file INTEGER PRIMARY KEY, slots BLOB NOT NULL, guards BLOB NOT NULL, facts BLOB NOT NULL);
 CREATE TABLE published(space TEXT, name TEXT, file INTEGER, PRIMARY KEY(space, name, file)) WITHOUT ROWID;
 

@@ -62,6 +62,8 @@ class Expressions(Annotations):
         """The end of the innermost block that may not run."""
         self.receiver: str | None = None
         """The name of the first parameter of the method around, if any."""
+        self.receiver_value: Expr = None
+        """What it stands for, unless it was bound anew. All of a class's uses are equal, and so linked once."""
         self.narrowed_attributes: set[str] = set()
         self.expected: Expr = None
         """The declared type that the lambda about to be visited is passed as."""
@@ -74,8 +76,9 @@ class Expressions(Annotations):
 
     def on_identifier(self, node: Node) -> Expr:
         name = self.name(node)
-        if name.name != self.receiver:
-            self.mention(name, node.start_point[0] + 1)
+        if name.name == self.receiver:
+            return self.receiver_value or name
+        self.mention(name, node.start_point[0] + 1)
         return name
 
     def on_attribute(self, node: Node) -> Expr:
@@ -142,7 +145,7 @@ class Expressions(Annotations):
             return Super(This(given[0]))
         if name == "super" and self.enclosing_class != NONE:
             own = This(Defined(self.enclosing_class))
-            return Super(Fallback(Name(self.receiver, self.scope, 0), own) if self.receiver else own)
+            return Super(self.receiver_value or own)
         if name == "type" and len(given) == 1:
             return TypeOf(given[0])
         if name == "getattr" and len(given) > 1 and isinstance(given[1], Literal) and given[1].text:

@@ -270,7 +270,7 @@ class _Definitions(Statements):
             header_scope = self._type_parameter_scope(node, index)
         parent = self._outside_classes() if header_scope == self.scope else header_scope
         scope = self.new_scope(index, parent=parent, deferred=True, hoists=True)
-        outer = self.receiver, self.block_end, self.yields
+        outer = self.receiver, self.receiver_value, self.block_end, self.yields
         with self.inside(index, header_scope):
             self._parameters(index, node.child_by_field_name("parameters"), scope, receiver, None)
             annotation = node.child_by_field_name("return_type")
@@ -290,7 +290,7 @@ class _Definitions(Statements):
         elif is_async and not self.yields:
             declared = builtin_of("Awaitable", declared)
         symbol.result = declared
-        self.receiver, self.block_end, self.yields = outer
+        self.receiver, self.receiver_value, self.block_end, self.yields = outer
 
     def _parameters(self, index: int, listed: Node | None, scope: int, receiver: Expr, expected: Expr) -> None:
         found: list[Parameter] = []
@@ -304,7 +304,7 @@ class _Definitions(Statements):
             elif node.type != "comment":
                 parameter, value = self._parameter(node)
                 if receiver is not None and not parameter.takes & (Takes.REST | Takes.KEYWORDS):
-                    self.receiver = parameter.name
+                    self.receiver, self.receiver_value = parameter.name, receiver
                     self.bind(parameter.name, receiver, scope=scope)
                     receiver = None
                     continue

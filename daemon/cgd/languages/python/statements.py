@@ -133,6 +133,8 @@ class Statements(Expressions):
     def _bind_target(self, target: Node, value: Expr, start: int) -> Binding | None:
         if target.type == "identifier":
             name = self.text(target)
+            if name == self.receiver:
+                self.receiver_value = None
             if (outer := self._rebound.get((self.scope, name))) is not None:
                 self.bind(
                     name, value, self.variables.get((0, name), NONE) if not outer else NONE, scope=outer, start=END
@@ -235,6 +237,8 @@ class Statements(Expressions):
                 subject, types = parts[-1].named_children
                 text = self.text(subject)
                 if text.replace(".", "_").isidentifier():
+                    if text == self.receiver:
+                        self.receiver_value = None
                     self.narrowed_attributes.update(text.split(".")[1:][-1:])
                     proved = Intrinsic("narrow", (self._path(subject), self._tested_types(types)))
                     self.bind(text, proved, traits=Bound.NARROWING, start=start, until=until)

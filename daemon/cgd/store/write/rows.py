@@ -4,15 +4,17 @@ Invariant: all the work that needs no database is done here, in a parse worker, 
 writer has only to insert.
 """
 
-import zlib
+from itertools import groupby
 
 import msgspec
+import zstandard
 
 from cgd.facts import Facts, Is
 from cgd.link.surface import published_names
 from cgd.store.words import searchable
 
-_FASTEST = 1
+_compressor = zstandard.ZstdCompressor(level=1)
+_decompressor = zstandard.ZstdDecompressor()
 _facts_decoder = msgspec.msgpack.Decoder(Facts)
 
 
@@ -64,14 +66,14 @@ def make_content(facts: Facts, text: str, path: str, family: str) -> Content:
     facts.guards, facts.problem = [], None
     for symbol in facts.symbols:
         symbol.signature = symbol.doc = ""
-    packed = zlib.compress(msgspec.msgpack.encode(facts), _FASTEST)
+    packed = _compressor.compress(msgspec.msgpack.encode(facts))
     published = sorted(published_names(facts, family, path))
     return Content(packed, guards, len(facts.symbols), symbols, published, searchable(path))
 
 
 def unpack_facts(packed: bytes) -> tuple[Facts, int]:
-    """Return stored facts, and their size before they were deflated."""
-    encoded = zlib.decompress(packed)
+    """Return stored facts, and their size before they were compressed."""
+    encoded = _decompressor.decompress(packed)
     return _facts_decoder.decode(encoded), len(encoded)
 
 
@@ -116,8 +118,11 @@ def own_lines(facts: Facts, text: str) -> dict[int, list[str]]:
         if first < last and _encloses(facts, owners[first], symbols[index].parent):
             owners[first:last] = [index] * (last - first)
     bodies: dict[int, list[str]] = {index: [] for index in shown}
-    for owner, line in zip(owners, lines, strict=True):
-        bodies[owner].append(line)
+    start = 0
+    for owner, run in groupby(owners):
+        end = start + len(list(run))
+        bodies[owner] += lines[start:end]
+        start = end
     return bodies
 
 

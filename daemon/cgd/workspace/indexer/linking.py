@@ -52,7 +52,7 @@ class FileLinker:
     def link(self, paths: Iterable[str]) -> Iterator[LinkRows]:
         for path in paths:
             self.linker.trim()
-            if unit := self.linker.unit(path):
+            if unit := self.linker.load(path):
                 yield self._rows(unit.id, *self._links(unit))
 
     def _links(self, unit: Unit) -> tuple[Links, str | None]:
