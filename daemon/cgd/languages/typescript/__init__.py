@@ -1,0 +1,21 @@
+"""TypeScript and JavaScript, with and without JSX."""
+
+from cgd.languages.language import Language
+
+_EXTENSIONS = {
+    "typescript": (".ts", ".mts", ".cts"),
+    "tsx": (".tsx",),
+    "javascript": (".js", ".jsx", ".mjs", ".cjs"),
+}
+
+LANGUAGES = tuple(
+    Language(
+        name=name,
+        package=__name__,
+        family="javascript",
+        extensions=extensions,
+        test_names=r"[._-](?:test|spec)(?:-d)?\.[cm]?[jt]sx?$|\.(?:cy|e2e)\.[jt]sx?$|^tests?\.[cm]?[jt]sx?$",
+        manifests=("package.json", "tsconfig*.json", "jsconfig*.json"),
+    )
+    for name, extensions in _EXTENSIONS.items()
+)
