@@ -354,6 +354,17 @@ class Manner:
     """A reference in an import."""
 
 
+class Runs:
+    """When a file's code runs, beyond being imported, as it is stored."""
+
+    AS_TEST: Final = 1
+    """It can be given to a test runner, as a helper in a tests folder cannot."""
+    FIRST: Final = 2
+    """Before any file in its folder or below it."""
+    WITH_FOLDER: Final = 4
+    """Together with the other files of its folder."""
+
+
 class Mention(_Record):
     """A use of a name that is no call."""
 

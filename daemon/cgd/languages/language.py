@@ -10,10 +10,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import resources
 
-from cgd.facts import Facts
+from cgd.facts import Facts, Runs
 from cgd.semantics.rules import Rules
 
 _TEST_FOLDERS = re.compile(r"(?:^|/)(?:tests?|__tests__|specs?|testdata|__mocks__|e2e)/", re.IGNORECASE)
+_TEST_AIDS = re.compile(r"(?:^|/)(?:testdata|_*fixtures?_*|__mocks__|helpers?|support|node_modules)/")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,6 +31,21 @@ class Language:
     """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
     recognises: Callable[[str], bool] | None = None
     """Tells by a file's text that it is in this language, where another has the same extension."""
+    suites: str | None = None
+    """Searched for in a test file's path, to tell one that is run from a helper. By default, its folder tells."""
+    runs_first: tuple[str, ...] = ()
+    """The names of the files that run before any other in their folder or below it."""
+    shares_folder: bool = False
+    """Whether the files of a folder are loaded together."""
+
+    def runs(self, path: str) -> int:
+        name = path.rpartition("/")[2]
+        if self.suites:
+            looks_runnable = bool(re.search(self.suites, path))
+        else:
+            looks_runnable = bool(re.search(self.test_names, name)) or not _TEST_AIDS.search(path)
+        is_suite = looks_runnable and self.is_test(path)
+        return Runs.AS_TEST * is_suite | Runs.FIRST * (name in self.runs_first) | Runs.WITH_FOLDER * self.shares_folder
 
     def is_test(self, path: str) -> bool:
         return bool(_TEST_FOLDERS.search(path) or re.search(self.test_names, path.rpartition("/")[2]))

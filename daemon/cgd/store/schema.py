@@ -43,6 +43,7 @@ CREATE TABLE files(
     hash BLOB,                          -- `content_hash` of its bytes, if they were read.
     lines INTEGER NOT NULL,
     is_test INTEGER NOT NULL,
+    runs INTEGER NOT NULL,              -- Of `facts.Runs`.
     symbols INTEGER NOT NULL            -- Not counting the file's own.
 );
 -- `slots` has each symbol's slot, `guards` is a msgpack list of `Guard`, and `facts` is the rest, in zstd.

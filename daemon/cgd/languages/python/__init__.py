@@ -9,6 +9,8 @@ LANGUAGES = (
         family="python",
         extensions=(".py", ".pyi", ".pyw"),
         test_names=r"^test_|_tests?\.py$|^tests?\.py$|^conftest\.py$",
+        suites=r"(?:^|/)(?:test_[^/]*|[^/]*_tests?|tests?)\.py$",
+        runs_first=("conftest.py", "__init__.py"),
         manifests=("pyproject.toml",),
     ),
 )

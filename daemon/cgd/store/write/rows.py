@@ -55,6 +55,7 @@ class FileRows(msgspec.Struct, array_like=True, gc=False):
     hash: bytes | None = None
     lines: int = 0
     is_test: bool = False
+    runs: int = 0
     content: Content | None = None
 
 

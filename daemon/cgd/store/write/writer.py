@@ -84,10 +84,10 @@ class Writer:
         slots = self._clear(file_id) if file_id else {}
         content = rows.content
         described = (rows.path, rows.path.rpartition("/")[2], stamp, rows.language, rows.family, readable)
-        read = (content is not None, rows.problem, rows.hash, rows.lines, rows.is_test)
+        read = (content is not None, rows.problem, rows.hash, rows.lines, rows.is_test, rows.runs)
         self._sql(
             "INSERT OR REPLACE INTO files(id, path, name, stamp, language, family, readable,"
-            " indexed, problem, hash, lines, is_test, symbols) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " indexed, problem, hash, lines, is_test, runs, symbols) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (file_id, *described, *read, len(content.symbols) - 1 if content else 0),
         )
         if content:

@@ -33,6 +33,8 @@ class Indexer:
         self._parsers = Parsers()
         self._index: OpenIndex | None = None
         self._last_told = 0.0
+        self._phase = ""
+        self._is_building = False
 
     def serve(self) -> None:
         try:
@@ -45,7 +47,7 @@ class Indexer:
             self._close()
 
     def _attempt(self, job: Job) -> Done | Failed:
-        self._last_told = time.monotonic()
+        self._last_told, self._phase, self._is_building = time.monotonic(), "", job.rebuild
         try:
             with _only_writer(Path(path_to_os(job.index_folder))):
                 return self._do(job)
@@ -82,8 +84,8 @@ class Indexer:
 
     def _tell(self, phase: str, done: int, total: int) -> None:
         now = time.monotonic()
-        if now - self._last_told > _SECONDS_BETWEEN_REPORTS or not done:
-            self._last_told = now
+        if now - self._last_told > _SECONDS_BETWEEN_REPORTS or (self._is_building and phase != self._phase):
+            self._last_told, self._phase = now, phase
             self._report(Progress(phase, done, total))
 
     def _report(self, report: Report) -> None:

@@ -140,4 +140,5 @@ def _parsed(path: str, text: str, digest: bytes) -> FileRows:
         return _left_out(path, f"has over {_MOST_SYMBOLS:,} symbols", digest)
     problem, lines = facts.problem, facts.symbols[0].end_line
     content = make_content(facts, text, path, language.family)
-    return FileRows(path, language.name, language.family, problem, digest, lines, language.is_test(path), content)
+    is_test, runs = language.is_test(path), language.runs(path)
+    return FileRows(path, language.name, language.family, problem, digest, lines, is_test, runs, content)

@@ -22,7 +22,7 @@ class GitError(Exception):
     """Git is not installed, or refused. The message is its own."""
 
 
-def _git(folder: str, *arguments: str, given: str = "") -> str:
+def git(folder: str, *arguments: str, given: str = "") -> str:
     kept = {name: text for name, text in os.environ.items() if not name.startswith("GIT_") or name in _KEPT_VARIABLES}
     try:
         result = subprocess.run(
@@ -87,7 +87,7 @@ class Repository:
         return before ^ self._tracked
 
     def _read(self, expected_top: str, watch: Callable[[str], None]) -> None:
-        places = _git(self._path, "rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir").split("\n")[:-1]
+        places = git(self._path, "rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir").split("\n")[:-1]
         if len(places) != 3:
             raise GitError("git cannot spell the repository's path on one line")
         top, own, common = (os.path.realpath(os.path.join(self._path, place)) for place in places)
@@ -100,17 +100,17 @@ class Repository:
         self._rules = Inputs([f"{own}/config.worktree", *in_common])
         above = [str(each / ".gitignore") for each in Path(self._path).parents if each.is_relative_to(top)]
         self.unwatched = Inputs([*_user_settings(), self._global_excludes(top), *above])
-        self._all_ignored = bool(above) and bool(_git(top, "check-ignore", "--no-index", "--", self._path.rstrip("/")))
+        self._all_ignored = bool(above) and bool(git(top, "check-ignore", "--no-index", "--", self._path.rstrip("/")))
         self._index_file = f"{own}/index"
         self._read_index()
 
     def _global_excludes(self, top: str) -> str:
-        chosen = _git(self._path, "config", "--path", "--get", "core.excludesFile").removesuffix("\n")
+        chosen = git(self._path, "config", "--path", "--get", "core.excludesFile").removesuffix("\n")
         return os.path.join(top, chosen) if chosen else f"{_config_home()}/git/ignore"
 
     def _read_index(self) -> None:
         self._index = Inputs([self._index_file])
-        files = _git(self._path, "ls-files", "-z", "--cached").split("\0")[:-1]
+        files = git(self._path, "ls-files", "-z", "--cached").split("\0")[:-1]
         self._tracked = {self._prefix + path for path in with_folders(files)}
 
     def _ignored(self, paths: list[str]) -> set[str]:
@@ -118,7 +118,7 @@ class Repository:
             return set()
         # Behind "./", a name that starts with a colon is no pathspec magic.
         asked = "".join(f"./{path.removeprefix(self._prefix)}\0" for path in paths)
-        answer = _git(self._path, "check-ignore", "--no-index", "--stdin", "-z", given=asked)
+        answer = git(self._path, "check-ignore", "--no-index", "--stdin", "-z", given=asked)
         return {self._prefix + path.removeprefix("./") for path in answer.split("\0")[:-1]}
 
 
