@@ -193,7 +193,8 @@ class Linker(Evaluator):
     def _callee_targets(self, unit: Unit, callee: Entry, call: Call) -> list[Target]:
         if isinstance(callee, Class) and call.how == Calling.DELEGATE:
             constructors = [each.symbol for each in self.constructors(unit, callee, call) if isinstance(each, Function)]
-            written = [each for each in constructors if not each.is_builtin]
+            base = callee.symbol
+            written = [each for each in constructors if each.unit is base.unit and each.symbol.parent == base.index]
             return [(Edge.CALLS, each) for each in written or [callee.symbol]]
         if isinstance(callee, Class):
             types = self.instances((callee,))
