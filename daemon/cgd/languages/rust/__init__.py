@@ -1,0 +1,14 @@
+"""Rust."""
+
+from cgd.languages.language import Language
+
+LANGUAGES = (
+    Language(
+        name="rust",
+        package=__name__,
+        family="rust",
+        extensions=(".rs",),
+        test_names=r"^tests?\.rs$|_tests?\.rs$",
+        manifests=("Cargo.toml",),
+    ),
+)

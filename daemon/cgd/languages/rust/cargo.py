@@ -1,0 +1,114 @@
+"""What Cargo.toml says: which crates a file can name, its edition and its features.
+
+Invariant: a dependency is one of the project's crates only if a manifest leads to it by path, never
+because the names agree. A manifest of any shape reads as far as it makes sense.
+"""
+
+import posixpath
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from cgd.semantics.resolver import Resolver
+
+_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
+
+
+@dataclass(frozen=True, eq=False)
+class Package:
+    crates: dict[str, str | None]
+    """The root file of each crate that it can name, or None for one outside the project."""
+    features: frozenset[str]
+    is_2015: bool = False
+
+
+def problem(text: str) -> str | None:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        return f"not valid TOML ({error}), so the crate's name and dependencies are not known"
+    return None
+
+
+def package_of(resolver: Resolver, path: str) -> Package:
+    return resolver.remember(_package_at, posixpath.dirname(path))[0]
+
+
+def _package_at(resolver: Resolver, folder: str) -> tuple[Package]:
+    manifest = _manifest(resolver, folder)
+    if "package" not in manifest:
+        return (package_of(resolver, folder) if folder else Package({}, frozenset()),)
+    crates = dict(_dependencies(resolver, folder, manifest))
+    name, root = _library(resolver, folder)
+    crates.setdefault(name, root)
+    return (Package(crates, _default_features(manifest), _table(manifest, "package").get("edition", "2015") == "2015"),)
+
+
+def _manifest(resolver: Resolver, folder: str) -> dict[str, Any]:
+    return resolver.remember(_read, posixpath.join(folder, "Cargo.toml"))[0]
+
+
+def _read(resolver: Resolver, path: str) -> tuple[dict[str, Any]]:
+    try:
+        return (tomllib.loads(resolver.read(path) or "") if resolver.exists(path) else {},)
+    except tomllib.TOMLDecodeError:
+        return ({"package": {"edition": "unknown"}},)
+
+
+def _table(table: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _below(folder: str, relative: object) -> str:
+    path = posixpath.normpath(posixpath.join(folder, str(relative)))
+    return "" if path == "." else path
+
+
+def _library(resolver: Resolver, folder: str) -> tuple[str, str | None]:
+    """Return the name of a package's library, and its root file if the project has it."""
+    manifest = _manifest(resolver, folder)
+    library = _table(manifest, "lib")
+    name = str(library.get("name") or _table(manifest, "package").get("name", ""))
+    root = _below(folder, library.get("path", "src/lib.rs"))
+    return name.replace("-", "_"), root if resolver.exists(root) else None
+
+
+def _workspace(resolver: Resolver, folder: str) -> str:
+    """Return the folder of the workspace that a package is in; a lone package is its own."""
+    above = folder
+    while "workspace" not in _manifest(resolver, above):
+        if not above:
+            return folder
+        above = posixpath.dirname(above)
+    return above
+
+
+def _dependencies(resolver: Resolver, folder: str, manifest: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+    workspace = _workspace(resolver, folder)
+    shared = _manifest(resolver, workspace)
+    patches = {key: each for source in _table(shared, "patch").values() for key, each in _table(source).items()}
+    for holder in (manifest, *_table(manifest, "target").values()):
+        for key, written in (item for name in _DEPENDENCY_TABLES for item in _table(holder, name).items()):
+            base, entry = folder, _table(written)
+            if entry.get("workspace"):
+                base, entry = workspace, _table(shared, "workspace", "dependencies", key)
+            is_renamed = "package" in entry
+            if "path" not in entry:
+                base, entry = workspace, _table(patches, str(entry.get("package", key)))
+            name, root = _library(resolver, _below(base, entry["path"])) if "path" in entry else ("", None)
+            yield (key.replace("-", "_") if is_renamed or not name else name), root
+
+
+def _default_features(manifest: dict[str, Any]) -> frozenset[str]:
+    table = _table(manifest, "features")
+    enabled, waiting = set(), ["default"]
+    while waiting:
+        feature = waiting.pop()
+        if feature not in enabled:
+            enabled.add(feature)
+            implied = table.get(feature)
+            waiting += [str(each).partition("/")[0] for each in implied] if isinstance(implied, list) else []
+    return frozenset(enabled)

@@ -1,0 +1,184 @@
+"""Which of a member's candidates a call means.
+
+Invariant: a trait's method is a candidate only where the trait is in scope, or is a bound of the
+receiver. A call through a trait's name leads to an `impl` only if the type is known.
+"""
+
+from cgd.facts import NONE, Expr, InRole, Is, Member, Name, Role
+from cgd.languages.rust import cargo, conditions, members, terms
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.values import (
+    Class,
+    Declared,
+    Entries,
+    Entry,
+    External,
+    Found,
+    Function,
+    Instance,
+    Unit,
+    Value,
+    Values,
+)
+
+_OUTSIDE: Entries = (External("", 2),)
+
+
+def method(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """`x.name(...)`. The operands are a name in the call's scope, and the member."""
+    return _visible(resolver, unit, operands[0], resolver.look_up(unit, operands[1], role), None)
+
+
+def path(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """`A::name(...)`. The operands are a name in its scope, its first argument, its wanted type and the member."""
+    here, first, wanted, member = operands
+    assert isinstance(member, Member)
+    for owner in resolver.evaluate(unit, member.base, Role.TYPE):
+        if isinstance(owner, External) or (isinstance(owner, Class) and owner.symbol.flags & Is.INTERFACE):
+            if isinstance(owner, Class) and owner.is_this:
+                break
+            for subject in (first, wanted):
+                if found := _implementation(
+                    resolver, unit, subject, owner, member.name, first if subject is wanted else None
+                ):
+                    return found
+    return _visible(resolver, unit, here, resolver.look_up(unit, member, role), first)
+
+
+def qualified(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """`<T as Trait>::name`. The operands are a value of the type, and the trait's member."""
+    subject, member = operands
+    assert isinstance(member, Member) and isinstance(member.base, InRole)
+    for trait in resolver.evaluate(unit, member.base, Role.TYPE):
+        for value in resolver.evaluate(unit, subject):
+            if found := _of_trait(resolver, unit, value, trait, member.name, role):
+                return found
+    return resolver.look_up(unit, member, role)
+
+
+def conversion(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """`x.into()`, which runs the wanted type's `From`. The operands are that type, then those of `method`."""
+    wanted, *call = operands
+    member = call[1]
+    assert isinstance(member, Member)
+    written = method(resolver, unit, tuple(call), role)
+    if any(isinstance(entry, Found) and entry.unit.path for entry in written):
+        return written
+    trait, name = ("TryFrom", "try_from") if member.name == "try_into" else ("From", "from")
+    found = _implementation(resolver, unit, wanted, External(f"std.{trait}"), name, member.base)
+    exact = tuple(entry for entry in found if _takes(resolver, entry, resolver.evaluate(unit, member.base)))
+    return exact if len(exact) == 1 else written
+
+
+def _implementation(resolver: Resolver, unit: Unit, subject: Expr, trait: Value, name: str, argument: Expr) -> Entries:
+    """Return a trait's function for a type: a method if that is the receiver's, else a function with no `self`."""
+    if isinstance(trait, Class) and not resolver.own_members(trait.symbol, name):
+        return ()
+    for value in resolver.evaluate(unit, subject):
+        if found := _of_trait(resolver, unit, value, trait, name, Role.CALLABLE):
+            return _best(resolver, unit, found, argument)
+    return ()
+
+
+def _of_trait(resolver: Resolver, unit: Unit, value: Value, trait: Value, name: str, role: int) -> Entries:
+    if not isinstance(value, Instance | External):
+        return ()
+    receiver = Class(value.symbol, value.arguments) if isinstance(value, Instance) else value
+    impls = [
+        (impl, variables)
+        for impl, variables in members.impls_for(resolver, unit, value)
+        if any(members.same_type(base, trait) for base in resolver.bases(impl))
+    ]
+    if found := members.from_impls(resolver, impls, receiver, name, role):
+        return found
+    if isinstance(trait, Class) and (seen := resolver.as_ancestor(value, trait.symbol)):
+        return members.bound(resolver.own_members(trait.symbol, name, role), receiver, resolver.variables_of(seen))
+    return ()
+
+
+def _owner(resolver: Resolver, entry: Entry) -> Declared | None:
+    """Return the project's `impl` or trait that a member is written in."""
+    if not isinstance(entry, Found) or entry.receiver is None or not entry.unit.path or entry.binding.symbol == NONE:
+        return None
+    return resolver.symbol_at(entry.unit, resolver.symbol_at(entry.unit, entry.binding.symbol).symbol.parent)
+
+
+def _trait(resolver: Resolver, entry: Entry) -> Value | None:
+    owner = _owner(resolver, entry)
+    if owner is None or owner.flags & Is.INTERFACE:
+        return owner and Instance(owner)
+    return next(iter(resolver.bases(owner)), None) if owner.symbol.subject and owner.symbol.bases else None
+
+
+def _visible(resolver: Resolver, unit: Unit, here: Expr, entries: Entries, argument: Expr) -> Entries:
+    kept = []
+    for entry in entries:
+        trait = _trait(resolver, entry)
+        if trait is None or not isinstance(entry, Found):
+            kept.append(entry)
+        elif isinstance(trait, Instance) and not trait.symbol.is_builtin:
+            if _is_bound_of(resolver, entry.receiver, trait) or _in_scope(resolver, unit, here, trait):
+                kept.append(entry)
+        # An outside type has other implementations of an outside trait, so only the argument can tell.
+        elif not _is_outside(entry.receiver) or _takes(resolver, entry, resolver.evaluate(unit, argument)):
+            kept.append(entry)
+    if not kept:
+        return _OUTSIDE if any(isinstance(entry, Found) and _is_outside(entry.receiver) for entry in entries) else ()
+    if len(kept) > 1:
+        kept = [entry for entry in kept if _in_scope(resolver, unit, here, _trait(resolver, entry))] or kept
+    return _best(resolver, unit, tuple(kept), argument)
+
+
+def _is_outside(value: Value | None) -> bool:
+    return isinstance(value, External) or (isinstance(value, Class | Instance) and value.symbol.is_builtin)
+
+
+def _is_bound_of(resolver: Resolver, receiver: Value | None, trait: Instance) -> bool:
+    if not isinstance(receiver, Class | Instance):
+        return False
+    bounds = (receiver, *resolver.remember(members.supertraits, receiver.symbol))
+    return any(members.same_type(each, trait) for each in bounds)
+
+
+def _in_scope(resolver: Resolver, unit: Unit, here: Expr, trait: Value | None) -> bool:
+    if not isinstance(here, Name) or not isinstance(trait, Instance | External):
+        return trait is None
+    name = members.bare_name(trait) if isinstance(trait, External) else trait.symbol.symbol.name
+    return any(
+        members.same_type(each, trait)
+        for spelling in (name, terms.anonymous(name))
+        for each in resolver.evaluate(unit, Name(spelling, here.scope, here.position), Role.TYPE)
+    )
+
+
+def _takes(resolver: Resolver, entry: Entry, arguments: Values) -> bool:
+    """Whether a function's first parameter is surely of an argument's type."""
+    for function in resolver.values_of((entry,), Role.CALLABLE):
+        parameters = resolver.parameter_of(function, 0) if isinstance(function, Function) else ()
+        if parameters and arguments and members.same_type(parameters[0], arguments[0]):
+            return members.unify(parameters, arguments, {})
+    return False
+
+
+def _best(resolver: Resolver, unit: Unit, entries: Entries, argument: Expr) -> Entries:
+    """Narrow rivals down by `#[cfg]`, by the argument, and to the `impl` that is not for a reference."""
+    if len(entries) < 2:
+        return entries
+    entries = tuple(entry for entry in entries if _is_compiled(resolver, _owner(resolver, entry))) or entries
+    if len(entries) > 1 and (arguments := resolver.evaluate(unit, argument)):
+        entries = tuple(entry for entry in entries if _takes(resolver, entry, arguments)) or entries
+    owners = [_owner(resolver, entry) for entry in entries]
+    plain = [
+        entry
+        for entry, owner in zip(entries, owners, strict=True)
+        if not owner or terms.BY_REFERENCE not in owner.symbol.modifiers
+    ]
+    return tuple(plain) or entries
+
+
+def _is_compiled(resolver: Resolver, impl: Declared | None) -> bool:
+    return impl is None or all(
+        conditions.holds(word.removeprefix(terms.CONDITION), cargo.package_of(resolver, impl.unit.path).features)
+        for word in impl.symbol.modifiers
+        if word.startswith(terms.CONDITION)
+    )
