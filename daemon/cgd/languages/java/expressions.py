@@ -26,6 +26,8 @@ from cgd.facts import (
     ParameterOf,
     Result,
     Role,
+    Super,
+    Symbol,
     Takes,
     This,
 )
@@ -117,7 +119,7 @@ class Expressions(TypeSyntax):
         return This(Defined(self.types[-1][0])) if self.types else None
 
     def on_super(self, node: Node) -> Expr:
-        return InstanceOf(self.types[-1][1]) if self.types else None
+        return Super(self.on_this(node))
 
     def on_field_access(self, node: Node) -> Expr:
         field = node.child_by_field_name("field")
@@ -139,11 +141,14 @@ class Expressions(TypeSyntax):
         return base
 
     def _super_of(self, qualifier: Expr) -> Expr:
-        """`A.super` is the superclass of a class around, or else the interface `A` itself."""
-        for index, superclass in self.types:
+        """`A.super` is the superclass of a class around, or else the interface `A`, seen from an heir of it alone."""
+        for index, _ in self.types:
             if isinstance(qualifier, Name) and self.symbols[index].name == qualifier.name:
-                return InstanceOf(superclass)
-        return InstanceOf(qualifier)
+                return Super(This(qualifier))
+        heir = self.add_symbol(
+            Symbol("", "super", "class", self.owner, 0, 0, 0, Is.HIDDEN | Is.TYPE, bases=(qualifier,))
+        )
+        return Super(InstanceOf(Defined(heir)))
 
     def on_array_access(self, node: Node) -> Expr:
         array = self.visit_field(node, "array")

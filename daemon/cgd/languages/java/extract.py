@@ -90,7 +90,10 @@ class JavaWalker(Members):
             self._note(STATIC_IMPORT + name, owner)
             self.mention(Imported(owner), line, Edge.IMPORTS)
             if name != "*":
-                self.mention(Member(Imported(owner), name), line, role=Role.ANY)
+                member = Member(Imported(owner), name)
+                # The binding has no role, and only marks the import: it must not hide a namesake of another sort.
+                self.bind(name, member, scope=0, traits=Bound.ALIAS, roles=0)
+                self.mention(member, line, role=Role.ANY)
         elif name == "*":
             self._note(ON_DEMAND, owner)
             self._on_demand.append((owner, line))

@@ -6,7 +6,7 @@ on a type that is not known, none is chosen and the call stays open.
 
 from typing import NamedTuple
 
-from cgd.facts import NONE, Call, Defined, Expr, InRole, Intrinsic, Is, Role
+from cgd.facts import NONE, Call, Defined, Expr, InRole, Intrinsic, Is, Result, Role
 from cgd.languages.java import methods, subtypes
 from cgd.languages.java.methods import arity, is_variadic
 from cgd.languages.java.subtypes import MAYBE, NO, YES, is_primitive, is_subtype, is_variable, name_of, sole
@@ -74,7 +74,21 @@ def _argument(resolver: Resolver, unit: Unit, expression: Expr, source: int) -> 
         return Argument(functions=resolver.evaluate(unit, expression))
     if isinstance(expression, Intrinsic) and expression.name == "null":
         return Argument(is_null=True)
+    if isinstance(expression, Result) and (declared := _declared_result(resolver, unit, expression)):
+        return Argument(declared)
     return Argument(_settled(sole(resolver.evaluate(unit, expression)), unit, source))
+
+
+def _declared_result(resolver: Resolver, unit: Unit, result: Result) -> Value | None:
+    """Return the class of a call that has lambdas, without looking into them: they wait for this very choice."""
+    call = unit.facts.calls[result.call]
+    if not any(isinstance(each, Defined) for each in call.arguments):
+        return None
+    for callee in resolver.choose(unit, resolver.evaluate(unit, call.callee, call.role), call):
+        declared = sole(resolver.result_of(callee.symbol)) if isinstance(callee, Function) else None
+        if isinstance(declared, Instance) and not is_variable(declared) and not subtypes.is_array(declared):
+            return Instance(declared.symbol)
+    return None
 
 
 def _settled(value: Value | None, unit: Unit, source: int) -> Value | None:

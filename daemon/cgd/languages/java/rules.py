@@ -18,6 +18,7 @@ from cgd.semantics.values import (
     Entry,
     External,
     Found,
+    Inherited,
     Instance,
     Unit,
     Value,
@@ -50,13 +51,14 @@ class JavaRules(Rules):
         return found or super().external_member(resolver, unit, value, name)
 
     def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
-        if not isinstance(value, Class | Instance):
+        if not isinstance(value, Class | Instance | Inherited):
             return resolver.declared_members(value, name, role)
+        owner = value.value.symbol if isinstance(value, Inherited) else value.symbol
         # A type's own nested types come first, since its bases may name them.
-        if role == Role.TYPE and (nested := resolver.own_members(value.symbol, name, role)):
+        if role == Role.TYPE and (nested := resolver.own_members(owner, name, role)):
             return nested
         found = resolver.declared_members(value, name, role)
-        is_open = bool(resolver.remember(_outside_ancestors, value.symbol))
+        is_open = bool(resolver.remember(_outside_ancestors, owner))
         if all_external(found):
             if name not in methods.OBJECT_METHODS:
                 return found if is_open else ()
@@ -66,12 +68,12 @@ class JavaRules(Rules):
             return tuple(each for each in found if isinstance(each, Found) and not each.defines) or found
         if role != Role.CALLABLE or name == CONSTRUCTOR:
             return found
-        if name in methods.OBJECT_METHODS and value.symbol.flags & (Is.INTERFACE | Is.TYPE_VARIABLE):
-            found += resolver.members(subtypes.builtin(resolver, value.symbol.unit, "Object")[0], name, role)
+        if name in methods.OBJECT_METHODS and owner.flags & (Is.INTERFACE | Is.TYPE_VARIABLE):
+            found += resolver.members(subtypes.builtin(resolver, owner.unit, "Object")[0], name, role)
         return (*found, _ELSEWHERE) if is_open else found
 
     def linearize(self, ancestries: Sequence[Values]) -> Values:
-        """A class's method wins over an interface's. An anonymous class has `Object` last among its bases."""
+        """A class's method wins over an interface's."""
         return tuple(sorted(super().linearize(ancestries), key=_is_interface))
 
     def as_function(self, resolver: Resolver, value: Value) -> Values:
@@ -79,6 +81,10 @@ class JavaRules(Rules):
 
     def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
         return overloads.choose(resolver, unit, callees, call)
+
+    def invents_members(self, resolver: Resolver, value: Value) -> bool:
+        """An annotation processor may add members."""
+        return isinstance(value, Class | Instance) and bool(value.symbol.symbol.decorators)
 
     def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
         return methods.overrides(resolver, member, inherited)
