@@ -1,0 +1,106 @@
+"""Which branch of an `#if` a build would take.
+
+Invariant: the build is one for Linux on amd64 with no options set. It knows the macros that such a
+compiler predefines and those that the file defines itself, and nothing of other files.
+"""
+
+import operator
+import re
+from collections.abc import Callable
+
+from cgd.languages.c.vocabulary import Standing
+
+_PREDEFINED = {
+    "__GNUC__": 12, "__STDC__": 1, "__STDC_HOSTED__": 1, "__x86_64__": 1, "__x86_64": 1, "__amd64__": 1,
+    "__amd64": 1, "__LP64__": 1, "_LP64": 1, "__ELF__": 1, "__GLIBC__": 2, "__SSE2__": 1, "__SIZEOF_POINTER__": 8,
+    "__SIZEOF_INT128__": 16, "__BYTE_ORDER__": 1234, "__ORDER_LITTLE_ENDIAN__": 1234, "__ORDER_BIG_ENDIAN__": 4321,
+    "__has_include": 1, "true": 1,
+}  # fmt: skip
+_OF_LANGUAGE = {"c": {"__STDC_VERSION__": 201710}, "cpp": {"__cplusplus": 201703, "__cpp_exceptions": 199711}}
+# A project's own names for platforms, such as OS_LINUX, are set by its build or its other headers.
+_NATIVE = re.compile(r"(?<![A-Z])(?:LINUX|POSIX|UNIX|PTHREADS?|X86_64|AMD64)(?![A-Z])|^_*(?:[A-Z0-9]+_)?HAVE_", re.I)
+_FOREIGN = re.compile(
+    r"(?<![A-Z])(?:WIN(?:32|64|DOWS|CE|NT)?|MSC|MSVC|MINGW|CYGWIN|APPLE|DARWIN|MAC(?:OSX?|H)?|OSX|IOS|ANDROID"
+    r"|(?:FREE|NET|OPEN)BSD|SOLARIS|SUN|AIX|HPUX|VMS|OS2|MSDOS|HAIKU|FUCHSIA|EMSCRIPTEN|WASM|BORLANDC|WATCOMC"
+    r"|ARM|AARCH64|PPC|POWERPC|MIPS|SPARC|S390X?|RISCV|I386|ASSEMBLY|ASSEMBLER|DOXYGEN)(?![A-Z])",
+    re.I,
+)
+_TOKEN = re.compile(r"\w+|&&|\|\||[<>=!]=|<<|>>|\S")
+_NUMBER = re.compile(r"\(?(0[xX][0-9a-fA-F]{1,16}|\d{1,20})[uUlL]*\)?")
+_MOST_TOKENS = 400
+_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
+    "||": (1, lambda a, b: bool(a or b)), "&&": (2, lambda a, b: bool(a and b)),
+    "|": (3, operator.or_), "^": (4, operator.xor), "&": (5, operator.and_),
+    "==": (6, operator.eq), "!=": (6, operator.ne),
+    "<": (7, operator.lt), ">": (7, operator.gt), "<=": (7, operator.le), ">=": (7, operator.ge),
+    "<<": (8, lambda a, b: a << (b & 63)), ">>": (8, lambda a, b: a >> (b & 63)),
+    "+": (9, operator.add), "-": (9, operator.sub),
+    "*": (10, operator.mul), "/": (10, lambda a, b: a // (b or 1)), "%": (10, lambda a, b: a % (b or 1)),
+}  # fmt: skip
+
+
+class Build:
+    """The macros that are defined so far in a file."""
+
+    def __init__(self, language: str) -> None:
+        self._values: dict[str, int | None] = {**_PREDEFINED, **_OF_LANGUAGE[language]}
+        self._tokens: list[str] = []
+
+    def define(self, name: str, body: str) -> None:
+        number = _number(body)
+        self._values[name] = number if number is not None else self._value(body) or 0 if body.isidentifier() else 1
+
+    def undefine(self, name: str) -> None:
+        self._values[name] = None
+
+    def standing(self, condition: str) -> int:
+        """Return the standing of the code under a condition."""
+        self._tokens = _TOKEN.findall(condition)[:_MOST_TOKENS][::-1]
+        if self._expression(0):
+            return Standing.BUILT
+        return Standing.FOREIGN if _FOREIGN.search(condition) and "!" not in condition else Standing.OPTIONAL
+
+    def _value(self, name: str) -> int | None:
+        if name in self._values:
+            return self._values[name]
+        return 1 if _NATIVE.search(name) and not _FOREIGN.search(name) else None
+
+    def _next(self) -> str:
+        return self._tokens.pop() if self._tokens else ""
+
+    def _expression(self, weakest: int) -> int:
+        value = self._operand()
+        while self._tokens and (binary := _BINARY.get(self._tokens[-1])) and binary[0] > weakest:
+            self._next()
+            value = binary[1](value, self._expression(binary[0]))
+        return value
+
+    def _operand(self) -> int:
+        token = self._next()
+        if token in ("!", "-"):
+            return not self._operand() if token == "!" else -self._operand()
+        if token == "(":
+            value = self._expression(0)
+            self._next()
+            return value
+        if token == "defined":
+            name = self._bracketed() if self._tokens[-1:] == ["("] else self._next()
+            return self._value(name) is not None
+        if self._tokens[-1:] == ["("]:
+            argument = self._bracketed()
+            return token.startswith("__has_") or self._value(argument) or 0
+        return _number(token) or self._value(token) or 0
+
+    def _bracketed(self) -> str:
+        words, depth = [], 0
+        while self._tokens:
+            words.append(self._next())
+            depth += {"(": 1, ")": -1}.get(words[-1], 0)
+            if not depth:
+                break
+        return "".join(words[1:-1])
+
+
+def _number(text: str) -> int | None:
+    match = _NUMBER.fullmatch(text)
+    return int(match[1], 16 if "x" in text.lower() else 10) if match else None
