@@ -78,9 +78,9 @@ class Expressions(Patterns):
 
     # Calls.
 
-    def _here(self, node: Node) -> Expr:
+    def _here(self) -> Expr:
         """Mark the scope whose traits a call sees. Those of a macro's body are its callers', so not known."""
-        return None if self.in_macro_definition else Name("", self.scope, node.start_byte)
+        return None if self.in_macro_definition else Name("", self.scope, 0)
 
     def on_call_expression(self, node: Node) -> Expr:
         wanted = self.wanted.pop(node.id, None)
@@ -123,12 +123,12 @@ class Expressions(Patterns):
     def _selected(self, member: Member, function: Node, arguments: tuple[Expr, ...], wanted: Expr) -> Expr:
         """Wrap a callee in what the choice among traits and `impl` blocks needs: see `selection`."""
         if function.type != "field_expression":
-            return Intrinsic("path", (self._here(function), arguments[0] if arguments else None, wanted, member))
+            return Intrinsic("path", (self._here(), arguments[0] if arguments else None, wanted, member))
         if member.name == "into" and wanted is not None:
-            return Intrinsic("into", (wanted, self._here(function), member))
+            return Intrinsic("into", (wanted, self._here(), member))
         if member.name in _INSERTIONS and arguments and (variable := self._unfinished(member.base)):
             variable.value = Intrinsic("holding", (variable.value, *arguments))
-        return Intrinsic("method", (self._here(function), member)) if member.base is not None else member
+        return Intrinsic("method", (self._here(), member)) if member.base is not None else member
 
     def _unfinished(self, name: Expr) -> Binding | None:
         """Return the variable that a name stands for, if nothing has yet been used to complete its type."""

@@ -125,7 +125,7 @@ class _Types(Items):
             self.visit_field(node, "value")
             symbol.parameters, symbol.result = self._declare_fields(body, NONE), own
         if body is None:
-            self.bind(symbol.name, InstanceOf(Defined(enum)), index, scope=members, roles=Role.VALUE)
+            self.bind(symbol.name, InstanceOf(Defined(enum)), index, scope=members, roles=VALUES)
         else:
             roles = Role.TYPE if body.type == "field_declaration_list" else VALUES
             self.bind(symbol.name, Defined(index), index, scope=members, roles=roles)

@@ -170,7 +170,8 @@ class Macros(Expressions, ABC):
 def _pieces(tree: Node) -> Iterator[tuple[Node, list[Node], Node]]:
     """Yield the runs of tokens that hold a bracket, each with the separators around it."""
     children = tree.children
-    before, inner = children[0], []
+    before = children[0]
+    inner: list[Node] = []
     for place, child in enumerate(children[1:], 2):
         if child.type in _SEPARATORS or place == len(children):
             if any(each.type == "token_tree" for each in inner):

@@ -102,7 +102,7 @@ def find(resolver: Resolver, unit: Unit, value: Receiver, name: str, role: int) 
     """Look up a member. `unit` is any Rust file."""
     if (isinstance(value, Instance) and role == Role.VALUE) or name == terms.CONSTRUCTOR:
         return _field(resolver, value, name, role)
-    role = terms.VALUES if role == Role.VALUE else role
+    role = Role.CALLABLE if role == Role.VALUE else role  # Through a type, anything but a field.
     steps = []
     for step in dereferences(resolver, value):
         if isinstance(step, Receiver):
@@ -120,9 +120,8 @@ def find(resolver: Resolver, unit: Unit, value: Receiver, name: str, role: int) 
 
 def _field(resolver: Resolver, value: Value, name: str, role: int) -> Entries:
     for step in dereferences(resolver, value):
-        if isinstance(step, Instance) and not step.symbol.flags & Is.INTERFACE:
-            if found := resolver.own_members(step.symbol, name, role):
-                return bound(found, step, resolver.variables_of(step))
+        if isinstance(step, Instance) and (found := resolver.own_members(step.symbol, name, role)):
+            return bound(found, step, resolver.variables_of(step))
     return ()
 
 
@@ -214,12 +213,13 @@ def _blanket_impls(resolver: Resolver, unit: Unit, value: Receiver) -> list[tupl
 
 def _within_bounds(resolver: Resolver, bindings: Bindings) -> bool:
     """Only the project's own traits are checked, since all their implementations are in sight."""
-    for variable, values in bindings.items():
-        for trait in resolver.bases(variable) if variable.symbol.bases else ():
-            if isinstance(trait, Instance) and not trait.symbol.is_builtin:
-                if not any(resolver.remember(_implements, value, trait.symbol) for value in values):
-                    return False
-    return True
+    return all(
+        any(resolver.remember(_implements, value, trait.symbol) for value in values)
+        for variable, values in bindings.items()
+        if variable.symbol.bases
+        for trait in resolver.bases(variable)
+        if isinstance(trait, Instance) and not trait.symbol.is_builtin
+    )
 
 
 def _implements(resolver: Resolver, value: Value, trait: Declared) -> tuple[bool, ...]:
@@ -228,12 +228,11 @@ def _implements(resolver: Resolver, value: Value, trait: Declared) -> tuple[bool
         return (True,)
     if isinstance(value, Instance) and is_variable(value) and not value.symbol.symbol.bases:
         return (True,)  # It may only be that inference has not bound it.
-    for impl, subject in _impls(resolver, trait.unit, terms.BLANKET) + (
-        _impls(resolver, trait.unit, bare_name(value)) if isinstance(value, External) else ()
-    ):
-        if any(same_type(base, Instance(trait)) for base in resolver.bases(impl)):
-            if not isinstance(subject, Instance) or _within_bounds(resolver, {subject.symbol: (value,)}):
-                return (True,)
+    named = _impls(resolver, trait.unit, bare_name(value)) if isinstance(value, External) else ()
+    for impl, subject in _impls(resolver, trait.unit, terms.BLANKET) + named:
+        is_of_trait = any(same_type(base, Instance(trait)) for base in resolver.bases(impl))
+        if is_of_trait and (not isinstance(subject, Instance) or _within_bounds(resolver, {subject.symbol: (value,)})):
+            return (True,)
     return ()
 
 

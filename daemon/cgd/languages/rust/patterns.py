@@ -20,7 +20,8 @@ _TAKES_WANTED = {
 
 def common(options: list[Expr]) -> Expr:
     """Return the value of expressions that all have one type."""
-    known = tuple(dict.fromkeys(option for option in options if option is not None))[:_MOST_BRANCHES]
+    groups = (each.operands if type(each) is Intrinsic and each.name == "common" else (each,) for each in options)
+    known = tuple(dict.fromkeys(option for group in groups for option in group if option is not None))[:_MOST_BRANCHES]
     return Intrinsic("common", known) if len(known) > 1 else known[0] if known else None
 
 

@@ -230,9 +230,9 @@ def _configured(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role
     """Conditions, each followed by an expression: the first that holds and is found."""
     features = cargo.package_of(resolver, unit.path).features
     for condition, option in zip(operands[::2], operands[1::2], strict=True):
-        if conditions.holds(inference.text_of(condition), features):
-            if resolver.values_of(found := resolver.look_up(unit, option, role), role):
-                return found
+        found = resolver.look_up(unit, option, role) if conditions.holds(inference.text_of(condition), features) else ()
+        if resolver.values_of(found, role):
+            return found
     return ()
 
 

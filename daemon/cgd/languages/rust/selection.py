@@ -34,15 +34,39 @@ def path(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) 
     here, first, wanted, member = operands
     assert isinstance(member, Member)
     for owner in resolver.evaluate(unit, member.base, Role.TYPE):
-        if isinstance(owner, External) or (isinstance(owner, Class) and owner.symbol.flags & Is.INTERFACE):
-            if isinstance(owner, Class) and owner.is_this:
-                break
-            for subject in (first, wanted):
-                if found := _implementation(
-                    resolver, unit, subject, owner, member.name, first if subject is wanted else None
-                ):
-                    return found
+        if _may_be_trait(owner) and (found := _through_trait(resolver, unit, owner, member.name, first, wanted)):
+            return found
+        if member.name == "from" and _is_outside(owner) and (found := _converter(resolver, unit, (owner,), first)):
+            return found
     return _visible(resolver, unit, here, resolver.look_up(unit, member, role), first)
+
+
+def _may_be_trait(owner: Value) -> bool:
+    if isinstance(owner, External):
+        return members.bare_name(owner)[:1].isupper()
+    return isinstance(owner, Class) and bool(owner.symbol.flags & Is.INTERFACE) and not owner.is_this
+
+
+def _through_trait(resolver: Resolver, unit: Unit, trait: Value, name: str, first: Expr, wanted: Expr) -> Entries:
+    """A method is that of its first argument's type, and a function with no `self` that of the wanted type."""
+    declared = resolver.own_members(trait.symbol, name) if isinstance(trait, Class) else ()
+    if isinstance(trait, Class) and not declared:
+        return ()
+    for subject, is_method in ((first, True), (wanted, False)):
+        if declared and _is_method(resolver, declared) != is_method:
+            continue
+        for value in resolver.evaluate(unit, subject):
+            found = _of_trait(resolver, unit, value, trait, name, Role.CALLABLE)
+            if found and _is_method(resolver, found) == is_method:
+                if _is_outside(value) and isinstance(trait, External) and not is_method:
+                    return _taking(resolver, unit, found, first)
+                return _best(resolver, unit, found, None if is_method else first)
+    return ()
+
+
+def _is_method(resolver: Resolver, entries: Entries) -> bool:
+    functions = resolver.values_of(entries[:1], Role.CALLABLE)
+    return any(isinstance(each, Function) and each.symbol.flags & Is.UNBOUND for each in functions)
 
 
 def qualified(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
@@ -64,20 +88,20 @@ def conversion(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role:
     written = method(resolver, unit, tuple(call), role)
     if any(isinstance(entry, Found) and entry.unit.path for entry in written):
         return written
-    trait, name = ("TryFrom", "try_from") if member.name == "try_into" else ("From", "from")
-    found = _implementation(resolver, unit, wanted, External(f"std.{trait}"), name, member.base)
-    exact = tuple(entry for entry in found if _takes(resolver, entry, resolver.evaluate(unit, member.base)))
-    return exact if len(exact) == 1 else written
+    return _converter(resolver, unit, resolver.evaluate(unit, wanted), member.base) or written
 
 
-def _implementation(resolver: Resolver, unit: Unit, subject: Expr, trait: Value, name: str, argument: Expr) -> Entries:
-    """Return a trait's function for a type: a method if that is the receiver's, else a function with no `self`."""
-    if isinstance(trait, Class) and not resolver.own_members(trait.symbol, name):
-        return ()
-    for value in resolver.evaluate(unit, subject):
-        if found := _of_trait(resolver, unit, value, trait, name, Role.CALLABLE):
-            return _best(resolver, unit, found, argument)
+def _converter(resolver: Resolver, unit: Unit, targets: Values, argument: Expr) -> Entries:
+    """Return the project's `From::from` that makes a type of exactly an argument's."""
+    for target in resolver.instances(targets):
+        found = _of_trait(resolver, unit, target, External("std.From"), "from", Role.CALLABLE)
+        if exact := _best(resolver, unit, _taking(resolver, unit, found, argument), None):
+            return exact
     return ()
+
+
+def _taking(resolver: Resolver, unit: Unit, entries: Entries, argument: Expr) -> Entries:
+    return tuple(entry for entry in entries if _takes(resolver, entry, resolver.evaluate(unit, argument)))
 
 
 def _of_trait(resolver: Resolver, unit: Unit, value: Value, trait: Value, name: str, role: int) -> Entries:
@@ -106,7 +130,7 @@ def _owner(resolver: Resolver, entry: Entry) -> Declared | None:
 def _trait(resolver: Resolver, entry: Entry) -> Value | None:
     owner = _owner(resolver, entry)
     if owner is None or owner.flags & Is.INTERFACE:
-        return owner and Instance(owner)
+        return Instance(owner) if owner else None
     return next(iter(resolver.bases(owner)), None) if owner.symbol.subject and owner.symbol.bases else None
 
 
@@ -165,8 +189,8 @@ def _best(resolver: Resolver, unit: Unit, entries: Entries, argument: Expr) -> E
     if len(entries) < 2:
         return entries
     entries = tuple(entry for entry in entries if _is_compiled(resolver, _owner(resolver, entry))) or entries
-    if len(entries) > 1 and (arguments := resolver.evaluate(unit, argument)):
-        entries = tuple(entry for entry in entries if _takes(resolver, entry, arguments)) or entries
+    if len(entries) > 1:
+        entries = _taking(resolver, unit, entries, argument) or entries
     owners = [_owner(resolver, entry) for entry in entries]
     plain = [
         entry

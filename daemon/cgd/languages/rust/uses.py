@@ -179,12 +179,12 @@ class Uses(Macros):
         names = self.scopes[scope].names
         rivals = [each for each in names[name] if each in self._conditions]
         sure = [each for each in names[name] if each not in self._conditions]
-        for defined in sure:
-            for each in names[name] if not defined.traits & Bound.ALIAS and not defined.start else ():
-                if each.traits & Bound.ALIAS:  # An import is only in the namespaces that are left.
-                    each.roles &= ~defined.roles
-            if self.scopes[scope].space is not None:
-                return
+        taken = 0
+        for each in sure:
+            taken |= 0 if each.traits & Bound.ALIAS or each.start else each.roles
+        for each in names[name]:
+            if each.traits & Bound.ALIAS:  # An import is only in the namespaces that definitions leave.
+                each.roles &= ~taken
         if len(rivals) < 2:
             return
         chosen: list[Expr] = []
