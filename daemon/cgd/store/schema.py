@@ -44,7 +44,8 @@ CREATE TABLE files(
     lines INTEGER NOT NULL,
     is_test INTEGER NOT NULL,
     runs INTEGER NOT NULL,              -- Of `facts.Runs`.
-    symbols INTEGER NOT NULL            -- Not counting the file's own.
+    symbols INTEGER NOT NULL,           -- Not counting the file's own.
+    words INTEGER NOT NULL              -- In all its symbols' bodies.
 );
 -- `slots` has each symbol's slot, `guards` is a msgpack list of `Guard`, and `facts` is the rest, in zstd.
 CREATE TABLE facts(file INTEGER PRIMARY KEY, slots BLOB NOT NULL, guards BLOB NOT NULL, facts BLOB NOT NULL);
@@ -74,7 +75,8 @@ CREATE TABLE symbols(
     name_line INTEGER NOT NULL,
     signature TEXT NOT NULL,
     doc TEXT NOT NULL,
-    is_test INTEGER NOT NULL            -- A test in a file that `files.is_test` does not cover.
+    is_test INTEGER NOT NULL,           -- A test in a file that `files.is_test` does not cover.
+    words INTEGER NOT NULL              -- In its body, as `symbol_text` holds it.
 );
 
 -- An edge belongs to the file of its source. `place` tells apart those of one line, in their order.
@@ -88,13 +90,11 @@ CREATE TABLE open_calls(
     PRIMARY KEY(source, line, place, name)
 ) WITHOUT ROWID;
 
--- Both hold text made by `words.searchable`. A symbol's body is its lines, less those of its members.
+-- Text made by `words.searchable`. A symbol's body is its lines, less those of its members.
 CREATE VIRTUAL TABLE symbol_text USING fts5(
     name, about, body, path, content='', contentless_delete=1, tokenize='porter unicode61'
-);  -- rowid: symbols.id; about: signature and doc.
-CREATE VIRTUAL TABLE file_text USING fts5(
-    path, body, content='', contentless_delete=1, tokenize='porter unicode61'
-);  -- rowid: files.id.
+);  -- rowid: symbols.id; about: signature and doc; path: only for a file's own symbol.
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(symbol_text, instance);  -- One row for each use of a word.
 """
 
 # Made after a first index's rows are in, which is quicker than keeping them in step.

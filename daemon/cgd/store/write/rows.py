@@ -35,6 +35,7 @@ class SymbolRow(msgspec.Struct, array_like=True, gc=False):
     name_words: str
     about_words: str
     body_words: str
+    words: int
 
 
 class Content(msgspec.Struct, array_like=True, gc=False):
@@ -102,7 +103,8 @@ def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:
                 bool(symbol.flags & Is.TEST),
                 searchable(symbol.name),
                 searchable(f"{symbol.signature} {symbol.doc}"),
-                searchable("\n".join(bodies[index])),
+                body := searchable("\n".join(bodies[index])),
+                body.count(" ") + 1,
             )
         )
     return rows

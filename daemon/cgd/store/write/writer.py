@@ -42,8 +42,7 @@ def create(path: Path) -> apsw.Connection:
     connection = apsw.Connection(str(path))
     connection.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000").fetchall()
     connection.execute(TABLES)
-    for table in ("symbol_text", "file_text"):  # Fewer and larger segments, merged once at the end.
-        connection.execute(f"INSERT INTO {table}({table}, rank) VALUES ('hashsize', 16000000)")
+    connection.execute("INSERT INTO symbol_text(symbol_text, rank) VALUES ('hashsize', 16000000)")  # Fewer merges.
     return connection
 
 
@@ -85,10 +84,11 @@ class Writer:
         content = rows.content
         described = (rows.path, rows.path.rpartition("/")[2], stamp, rows.language, rows.family, readable)
         read = (content is not None, rows.problem, rows.hash, rows.lines, rows.is_test, rows.runs)
+        counts = (len(content.symbols) - 1, sum(row.words for row in content.symbols)) if content else (0, 0)
         self._sql(
             "INSERT OR REPLACE INTO files(id, path, name, stamp, language, family, readable,"
-            " indexed, problem, hash, lines, is_test, runs, symbols) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (file_id, *described, *read, len(content.symbols) - 1 if content else 0),
+            " indexed, problem, hash, lines, is_test, runs, symbols, words) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (file_id, *described, *read, *counts),
         )
         if content:
             self._put_content(self.connection.last_insert_rowid(), content, slots)
@@ -101,7 +101,7 @@ class Writer:
         if content.published:
             self._many("INSERT INTO published VALUES (?, ?, ?)", [(*each, file_id) for each in content.published])
         self._many(
-            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 (
                     base | slots[row.index],
@@ -116,17 +116,24 @@ class Writer:
                     row.signature,
                     row.doc,
                     row.is_test,
+                    row.words,
                 )
                 for row in symbols
             ],
         )
-        path_words = content.path_words
         self._many(
             "INSERT INTO symbol_text(rowid, name, about, body, path) VALUES (?, ?, ?, ?, ?)",
-            [(base | slots[row.index], row.name_words, row.about_words, row.body_words, path_words) for row in symbols],
+            [
+                (
+                    base | slots[row.index],
+                    row.name_words,
+                    row.about_words,
+                    row.body_words,
+                    "" if row.index else content.path_words,
+                )
+                for row in symbols
+            ],
         )
-        whole = " ".join(row.body_words for row in content.symbols)
-        self._sql("INSERT INTO file_text(rowid, path, body) VALUES (?, ?, ?)", (file_id, path_words, whole))
 
     def remove(self, file_id: int) -> None:
         self._clear(file_id)
@@ -138,7 +145,6 @@ class Writer:
         symbols = list(self._sql("SELECT local_id, id FROM symbols WHERE id BETWEEN ? AND ?", ids))
         if symbols:
             self._many("DELETE FROM symbol_text WHERE rowid = ?", [(row_id,) for _, row_id in symbols])
-            self._sql("DELETE FROM file_text WHERE rowid = ?", (file_id,))
             self._sql("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ids)
             self._sql("DELETE FROM facts WHERE file = ?", (file_id,))
             self._sql("DELETE FROM published WHERE file = ?", (file_id,))

@@ -22,7 +22,7 @@ class GitError(Exception):
     """Git is not installed, or refused. The message is its own."""
 
 
-def git(folder: str, *arguments: str, given: str = "") -> str:
+def git(folder: str, *arguments: str, given: str = "", timeout: float = _TIMEOUT_SECONDS) -> str:
     kept = {name: text for name, text in os.environ.items() if not name.startswith("GIT_") or name in _KEPT_VARIABLES}
     try:
         result = subprocess.run(
@@ -30,7 +30,7 @@ def git(folder: str, *arguments: str, given: str = "") -> str:
             input=os.fsencode(given),
             env=kept | _SAFE_VARIABLES,
             capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
+            timeout=timeout,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitError(f"cannot run git: {error}") from error
