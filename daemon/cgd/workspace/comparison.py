@@ -25,7 +25,7 @@ class Question(msgspec.Struct):
 
 
 class SymbolChange(msgspec.Struct, kw_only=True):
-    """A file's own symbol changes when its lines outside all other symbols do."""
+    """A file's own symbol changes when its lines outside all other symbols do, bar comments and imports."""
 
     id: str
     file: str
@@ -43,7 +43,7 @@ class Break(msgspec.Struct, kw_only=True):
     line: int
     source: str
     target: str
-    """What it no longer fits, or what it led to before."""
+    """What it no longer fits, or what it led to before; empty if that is not in the project."""
     reason: str
     sure: bool
 
@@ -51,8 +51,10 @@ class Break(msgspec.Struct, kw_only=True):
 class Comparison(msgspec.Struct, kw_only=True):
     symbols: list[SymbolChange] = []
     breaks: list[Break] = []
-    lost_edges: list[tuple[str, str]] = []
-    """The source and target of each edge that only the earlier state has. The index cannot show these users."""
+    redirected: list[tuple[str, str]] = []
+    """The file and id of each symbol whose names lead elsewhere than they did, though its text may be the same."""
+    former_users: dict[str, list[str]] = {}
+    """For a removed symbol, the ids of those that used it and are still there."""
     unread: dict[str, str] = {}
     """Source files that could not be compared, or only in part, with the reason."""
 

@@ -9,30 +9,28 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
 from cgd.link import keys, surface
-from cgd.link.breaks import broken_uses, public_id, uses_in
+from cgd.link.breaks import Judge, Use, public_id, uses_in
 from cgd.link.edges import Linker
-from cgd.source import decode
 from cgd.store.database import connect, content_hash
+from cgd.store.read import symbols
+from cgd.store.snapshot import Snapshot
 from cgd.store.write.files import StoredFiles
-from cgd.store.write.rows import FileRows, SymbolRow, own_lines, unpack_facts
+from cgd.store.write.rows import FileRows
 from cgd.store.write.writer import Writer
-from cgd.workspace.comparison import Break, Comparison, Question, SymbolChange
+from cgd.workspace.comparison import Break, Comparison, Question
 from cgd.workspace.indexer.earlier import EarlierFiles
+from cgd.workspace.indexer.outline import Outline, rebound, symbol_changes
 from cgd.workspace.indexer.parsing import rows_of
 from cgd.workspace.indexer.pool import Lost, Pool
 from cgd.workspace.indexer.runtime import prepare_runtime
 
 _PARSE_SECONDS = 20
-
-Texts = dict[str, tuple[SymbolRow, list[str]]]
-"""Each symbol's row and own lines, by its id in the file."""
 
 
 def compare(question: Question) -> Comparison:
@@ -50,12 +48,20 @@ def compare(question: Question) -> Comparison:
             comparison.unread[path] = "it is not indexed"
         elif path in after and after[path].problem:
             comparison.unread[path] = str(after[path].problem)
-        comparison.symbols += _symbol_changes(path, _texts(before.get(path), earlier), _texts(after.get(path), current))
+        if path in before and before[path].content is None:
+            comparison.unread.setdefault(path, f"its earlier version cannot be read: {before[path].problem}")
+        old, new = Outline(before.get(path), earlier.get(path)), Outline(after.get(path), current.get(path))
+        if path in after or not stored.exists(path):
+            comparison.symbols += symbol_changes(path, old, new)
+            comparison.redirected += [(path, f"{path}#{each}" if each else path) for each in rebound(old, new)]
     then, now = Linker(EarlierFiles(stored, question.earlier, before)), Linker(stored)
     writer = Writer(connection)
     touched = _touched_keys(question, then, now)
     dependents = [file for file, packed in writer.dependencies() if keys.touches(packed, touched)]
-    _compare_links(sorted({*sources, *map(writer.path_of, dependents)}), then, now, comparison)
+    gone = {each.id for each in comparison.symbols if each.change == "removed"}
+    snapshot = Snapshot(root, connection)
+    judge = Judge(then, now, gone, lambda name: {each.path for each in symbols.named(snapshot, name)})
+    _compare_links(sorted({*sources, *map(writer.path_of, dependents)}), then, now, judge, comparison)
     return comparison
 
 
@@ -81,39 +87,6 @@ def _parse(contents: dict[str, bytes], comparison: Comparison) -> dict[str, File
     return parsed
 
 
-def _texts(rows: FileRows | None, contents: dict[str, bytes]) -> Texts:
-    if rows is None or rows.content is None:
-        return {}
-    lines = own_lines(unpack_facts(rows.content.facts)[0], decode(contents[rows.path]))
-    return {
-        row.local_id: (row, [each.rstrip() for each in lines[row.index] if each.strip()])
-        for row in rows.content.symbols
-    }
-
-
-def _symbol_changes(path: str, before: Texts, after: Texts) -> Iterator[SymbolChange]:
-    for local_id, (row, lines) in (before | after).items():
-        change: Literal["added", "removed", "signature", "body"]
-        if local_id not in before or local_id not in after:
-            change = "added" if local_id in after else "removed"
-        elif before[local_id][0].signature != row.signature:
-            change = "signature"
-        elif before[local_id][1] != lines:
-            change = "body"
-        else:
-            continue
-        yield SymbolChange(
-            id=f"{path}#{local_id}" if local_id else path,
-            file=path,
-            name=row.name,
-            kind=row.kind,
-            change=change,
-            line=row.name_line,
-            signature=row.signature,
-            earlier_signature=before[local_id][0].signature if change == "signature" else None,
-        )
-
-
 def _touched_keys(question: Question, then: Linker, now: Linker) -> frozenset[int]:
     touched: set[int] = set()
     for path in question.earlier:
@@ -126,25 +99,45 @@ def _touched_keys(question: Question, then: Linker, now: Linker) -> frozenset[in
     return keys.checksums(touched)
 
 
-def _compare_links(paths: list[str], then: Linker, now: Linker, comparison: Comparison) -> None:
+def _compare_links(paths: list[str], then: Linker, now: Linker, judge: Judge, comparison: Comparison) -> None:
     gone = {each.id for each in comparison.symbols if each.change == "removed"}
-    for path in paths:
+    for path in sorted(paths, key=now.exists):  # Removed files first: the judge needs them for the others.
         then.trim()
         now.trim()
-        if (unit := now.unit(path)) is None:
+        old, unit = then.unit(path), now.unit(path)
+        before, after = uses_in(then, old), uses_in(now, unit)
+        if unit is None:
+            if old:
+                judge.note_removed(old, before)
             continue
-        before, after = list(uses_in(then, then.unit(path))), list(uses_in(now, unit))
-        edges = [
-            {(use.source, public_id(target)) for use in uses for target in use.targets} for uses in (before, after)
-        ]
-        comparison.lost_edges += sorted(edges[0] - edges[1])
-        found = {(each.line, each.target): each for each in sorted(broken_uses(now, unit, before, after, gone))}
-        for each in sorted(found.values(), key=lambda each: each.line):
+        _note_lost_edges(path, before, after, gone, comparison)
+        for each in judge.broken(old, before, unit, after):
             # What a file with a syntax error seems to lack may only be unreadable.
-            sure = each.sure and not {path, each.target.partition("#")[0]} & comparison.unread.keys()
+            sure = each.sure and not {path, each.target.rpartition("#")[0] or each.target} & comparison.unread.keys()
             comparison.breaks.append(
                 Break(file=path, line=each.line, source=each.source, target=each.target, reason=each.reason, sure=sure)
             )
+
+
+def _note_lost_edges(path: str, before: list[Use], after: list[Use], gone: set[str], comparison: Comparison) -> None:
+    """The index cannot show these, since only the earlier state has them."""
+    old, new = ({(use.source, public_id(each)) for use in uses for each in use.targets} for uses in (before, after))
+    lost = sorted((source, target) for source, target in old - new if source not in gone)
+    for source, target in lost:
+        if target in gone:
+            comparison.former_users.setdefault(target, []).append(source)
+    comparison.redirected += [(path, source) for source in dict(lost) if source != path]
+    if _bare_imports(before) != _bare_imports(after) and before:
+        comparison.redirected.append((path, path))
+
+
+def _bare_imports(uses: list[Use]) -> set[str]:
+    """Return the files that are imported only for what loading them does."""
+    targets = [target for use in uses for target in use.targets]
+    used = {each.unit.path for each in targets if each.index}
+    passing_on = {use.site.line for use in uses if any(each.index for each in use.targets)}
+    bare = [each for use in uses if use.site.line not in passing_on for each in use.targets]
+    return {each.unit.path for each in bare} - used
 
 
 if __name__ == "__main__":

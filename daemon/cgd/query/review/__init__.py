@@ -1,0 +1,1 @@
+"""Questions about a change: what it broke, and which tests to run."""

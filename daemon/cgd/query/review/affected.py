@@ -1,0 +1,75 @@
+"""Affected: the test files to run for some changed files.
+
+Invariant: a file that has a diff counts by its changed symbols, and one that has none counts whole.
+"""
+
+import os
+
+from cg.protocol.errors import UsageError
+from cg.protocol.names import path_to_os, path_to_text
+from cg.protocol.reviewing import Affected, AffectedReply
+from cgd.query import paging
+from cgd.query.review import baseline
+from cgd.query.review.selection import as_test, select
+from cgd.query.review.suites import Layout
+from cgd.query.text.review import affected_cost
+from cgd.store.snapshot import Snapshot
+from cgd.workspace.comparison import compare
+
+
+def affected(snapshot: Snapshot, request: Affected) -> AffectedReply:
+    layout = Layout(snapshot)
+    difference = _difference(snapshot, request)
+    changed = list(difference.earlier)
+    if request.files is not None:
+        known = layout.files.keys() | difference.earlier.keys()
+        changed = sorted({path for name in request.files for path in _meant(snapshot, name, known)})
+    earlier = {path: difference.earlier[path] for path in changed if path in difference.earlier}
+    whole = [path for path in changed if path not in earlier]
+    selection = select(snapshot, layout, compare(snapshot, earlier), list(earlier), whole)
+    steps = [step for step in selection.steps if not request.depth or len([*step.chain()]) <= request.depth + 1]
+    notes = [*difference.notes, *selection.notes]
+    if len(steps) < len(selection.steps):
+        notes.append(f"Left out, as further than {request.depth} steps away: {len(selection.steps) - len(steps)}.")
+    tests, page = paging.cut(steps, request.offset, request.limit, as_test, affected_cost)
+    end = None if request.limit is None else request.offset + request.limit
+    return AffectedReply(
+        base=difference.base if earlier or request.files is None else None,
+        changed=changed,
+        narrowed=[path for path in earlier if path not in {each.file for each in selection.unjudged}],
+        files=[step.symbol.path for step in steps[request.offset : end]],
+        tests=tests,
+        all_tests=len(layout.suites),
+        unjudged=selection.unjudged,
+        page=page,
+        notes=notes,
+    )
+
+
+def _difference(snapshot: Snapshot, request: Affected) -> baseline.Difference:
+    try:
+        return baseline.difference(snapshot.root, request.since)
+    except baseline.NoHistoryError as error:
+        if request.files is None:
+            raise baseline.NoHistoryError(f"{error} Or name the changed files.") from error
+        if request.since:
+            raise
+        return baseline.Difference()
+
+
+def _meant(snapshot: Snapshot, name: str, known: set[str]) -> list[str]:
+    """Return the files that a name stands for, from the workspace's root or, as git spells it, the repository's."""
+    if not name or "\0" in name:
+        raise UsageError("A file's name cannot be empty, or hold a NUL character.")
+    spellings = []
+    for start in dict.fromkeys((snapshot.root, baseline.top_folder(snapshot.root))):
+        given = os.path.normpath(start / path_to_os(name))
+        resolved = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
+        spellings += [path_to_text(os.path.relpath(each, snapshot.root)) for each in (given, resolved)]
+    for path in spellings:
+        if path in known:
+            return [path]
+    for folder in spellings:
+        if inside := [path for path in known if folder == "." or path.startswith(f"{folder}/")]:
+            return inside
+    return spellings[:1]

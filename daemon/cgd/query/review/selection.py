@@ -1,0 +1,164 @@
+"""From changed files to the test files that they affect, ranked.
+
+Invariant: every changed file either starts the walk or is listed as unjudged, and no test that the
+walk reaches is left out.
+"""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from cg.protocol.questions import FileProblem
+from cg.protocol.reviewing import AffectedTest, Hop
+from cgd.query import structure
+from cgd.query.review.reach import Mode, Reach, Step
+from cgd.query.review.suites import Layout
+from cgd.store.read import review, symbols
+from cgd.store.read.rows import SymbolRow
+from cgd.store.snapshot import Snapshot
+from cgd.store.words import searchable
+from cgd.workspace.comparison import Comparison
+
+_GUESSED_START = 4
+_NAMESAKE_BONUS = 2
+_SCRIPT_KINDS = frozenset({"file", "variable", "constant"})
+
+
+@dataclass
+class Selection:
+    steps: list[Step]
+    """The cheapest chain of each test file, best file first."""
+    unjudged: list[FileProblem]
+    notes: list[str]
+
+
+def select(
+    snapshot: Snapshot, layout: Layout, comparison: Comparison, diffed: list[str], whole: list[str]
+) -> Selection:
+    """Select for the changed symbols of `diffed`, and for every symbol of `whole`."""
+    whole = [*whole, *(path for path in diffed if path in comparison.unread)]
+    reach = Reach(snapshot, layout, whole)
+    starts = _Starts(snapshot, layout, reach)
+    for step in starts.of_comparison(comparison):
+        reach.add(step)
+    for step in starts.of_whole_files(whole):
+        reach.add(step)
+    for step in starts.of_suites([*diffed, *whole]):
+        reach.add(step)
+    reach.run()
+    compared = {symbol.file for symbol in comparison.symbols}
+    changed = sorted({*diffed, *whole})
+    unjudged = [
+        FileProblem(file=path, reason=reason)
+        for path in changed
+        if (reason := _why_unjudged(layout, path, path in compared, path in diffed))
+    ]
+    guesses = [step for each in unjudged for step in starts.of_unjudged(each.file)]
+    if guesses:
+        reach, known = Reach(snapshot, layout, whole), reach
+        for step in guesses:
+            reach.add(step)
+        reach.run()
+        reach.in_tests += known.in_tests
+        reach.stopped |= known.stopped
+    notes = ["The walk stopped early: too much depends on this. Run all tests."] if reach.stopped else []
+    namesakes = {suite.path for path in changed for suite in layout.named_after(path)}
+    return Selection(_ranked(reach.in_tests, namesakes, set(changed)), unjudged, notes)
+
+
+def as_test(step: Step) -> AffectedTest:
+    chain = [Hop(symbol=each.symbol.id, relation=each.relation, line=each.line) for each in step.chain()]
+    return AffectedTest(file=step.symbol.path, distance=len(chain) - 1, possible=step.possible, chain=chain)
+
+
+def _why_unjudged(layout: Layout, path: str, was_compared: bool, has_diff: bool) -> str | None:
+    file = layout.files.get(path)
+    if file is None:
+        if has_diff:
+            return None if was_compared else "no source that is indexed"
+        return "no such file in the workspace; if an earlier commit removed it, compare with one before that"
+    if file.problem:
+        return file.problem
+    return None if file.indexed else "no source that is indexed"
+
+
+def _ranked(steps: list[Step], namesakes: set[str], changed: set[str]) -> list[Step]:
+    """Nearest first; of equally near ones, that which bears the file's name, or else uses the change most."""
+    best: dict[str, Step] = {}
+    weights: Counter[str] = Counter()
+    for step in sorted(steps, key=lambda step: (step.cost, step.possible, step.symbol.position, step.mode)):
+        path = step.symbol.path
+        weights[path] += (1 << 20) >> 2 * (step.cost - best.setdefault(path, step).cost)
+
+    def rank(path: str) -> tuple[object, ...]:
+        step = best[path]
+        cost = max(min(step.cost, 1), step.cost - _NAMESAKE_BONUS * (path in namesakes))
+        return cost, path not in changed, path not in namesakes, step.possible, -weights[path], path
+
+    return [best[path] for path in sorted(best, key=rank)]
+
+
+class _Starts:
+    """The first steps of a walk."""
+
+    def __init__(self, snapshot: Snapshot, layout: Layout, reach: Reach) -> None:
+        self._snapshot, self._layout, self._reach = snapshot, layout, reach
+        self._by_file: dict[str, dict[str, SymbolRow]] = {}
+
+    def _symbols_of(self, path: str) -> dict[str, SymbolRow]:
+        if path not in self._by_file:
+            file = self._layout.files.get(path)
+            rows = symbols.in_file(self._snapshot, file.key) if file and file.indexed else []
+            self._by_file[path] = {row.id: row for row in rows}
+        return self._by_file[path]
+
+    def _at(self, path: str, symbol_id: str, relation: str, line: int | None = None) -> Iterator[Step]:
+        if symbol := self._symbols_of(path).get(symbol_id):
+            yield Step(symbol, Mode.LOADED if symbol.is_file else Mode.USED, relation, line)
+
+    def of_comparison(self, comparison: Comparison) -> Iterator[Step]:
+        for change in comparison.symbols:
+            if change.change == "removed":
+                # With an override gone, the same calls run the inherited member.
+                owner = self._symbols_of(change.file).get(change.id.rpartition(".")[0])
+                if owner and structure.is_type(owner):
+                    yield Step(owner, Mode.MADE, "changed")
+            elif not (change.id == change.file and change.change == "added"):
+                yield from self._at(change.file, change.id, "changed")
+        for path, symbol_id in comparison.redirected:
+            yield from self._at(path, symbol_id, "changed")
+        for broken in comparison.breaks:
+            yield from self._at(broken.file, broken.source, "broken", broken.line)
+
+    def of_suites(self, paths: Iterable[str]) -> Iterator[Step]:
+        """A changed test runs whatever changed in it. One that bears a changed file's name may run it as a program."""
+        for path in paths:
+            own = self._symbols_of(path).get(path)
+            if own and own.is_test:
+                yield Step(own, Mode.END, "changed")
+                yield from self._guessed(own, self._layout.set_up_by(path), "folder")
+            elif own:
+                yield from self._guessed(own, self._layout.named_after(path), "name")
+
+    def _guessed(self, own: SymbolRow, suites: Iterable[review.ListedFile], relation: str) -> Iterator[Step]:
+        start = Step(own, Mode.END, "changed")
+        for suite in suites:
+            yield Step(self._reach.own_symbol(suite.key), Mode.END, relation, None, _GUESSED_START, True, start)
+
+    def of_whole_files(self, paths: Iterable[str]) -> Iterator[Step]:
+        for rows in map(self._symbols_of, paths):
+            # A file that has no functions or types is all loading: a script, or one that passes names on.
+            is_script = all(each.kind in _SCRIPT_KINDS for each in rows.values())
+            for symbol in rows.values():
+                yield Step(symbol, Mode.LOADED if is_script and symbol.is_file else Mode.USED, "changed")
+
+    def of_unjudged(self, path: str) -> Iterator[Step]:
+        """Code that spells a data file's name may read it, and so may the tests beside it."""
+        name = posixpath.basename(path)
+        own = SymbolRow(-1, path, "", name, None, None, "file", 1, 1, 1, "", "", "", 0)
+        start = Step(own, Mode.END, "changed")
+        phrase = searchable(name)
+        for speller in review.spelling(self._snapshot, phrase, in_tests=False) if phrase and "." in name else ():
+            yield Step(speller, Mode.USED, "name", None, _GUESSED_START - 1, True, start)
+        yield from self._guessed(own, self._layout.beside(path), "folder")

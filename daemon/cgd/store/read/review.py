@@ -1,0 +1,51 @@
+"""Reading what only the choice of tests needs."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cgd.store.read.rows import JOIN_FILE, SYMBOL_COLUMNS, SymbolRow, as_list
+from cgd.store.schema import SLOT_BITS
+from cgd.store.snapshot import Snapshot
+
+
+class ListedFile(NamedTuple):
+    key: int
+    """The key of the file's own symbol, if it is indexed."""
+    path: str
+    indexed: int
+    is_test: int
+    runs: int
+    """Of `facts.Runs`."""
+    problem: str | None
+
+
+def listed_files(snapshot: Snapshot) -> list[ListedFile]:
+    """Return every file of the workspace, source or not."""
+    rows = snapshot.connection.execute(
+        f"SELECT id << {SLOT_BITS}, path, indexed, is_test, runs, coalesce(files.problem, links.problem)"
+        " FROM files LEFT JOIN links ON file = id ORDER BY path"
+    )
+    return list(map(ListedFile._make, rows))
+
+
+def files_with_inline_tests(snapshot: Snapshot) -> set[int]:
+    rows = snapshot.connection.execute(f"SELECT DISTINCT id >> {SLOT_BITS} << {SLOT_BITS} FROM symbols WHERE is_test")
+    return {key for (key,) in rows}
+
+
+def namesake_counts(snapshot: Snapshot, names: Iterable[str]) -> dict[str, int]:
+    rows = snapshot.connection.execute(
+        "SELECT value, (SELECT count(*) FROM symbols WHERE name = value COLLATE NOCASE) FROM json_each(?)",
+        (as_list(set(names)),),
+    )
+    return {name: count for name, count in rows}
+
+
+def spelling(snapshot: Snapshot, phrase: str, *, in_tests: bool) -> list[SymbolRow]:
+    """Return the symbols whose own lines hold these searchable words in a row."""
+    rows = snapshot.connection.execute(
+        f"SELECT {SYMBOL_COLUMNS} FROM symbol_text CROSS JOIN symbols s ON s.id = symbol_text.rowid {JOIN_FILE}"
+        " WHERE symbol_text MATCH ? AND (f.is_test OR s.is_test OR NOT ?)",
+        ('body : "' + phrase.replace('"', '""') + '"', in_tests),
+    )
+    return list(map(SymbolRow._make, rows))
