@@ -8,7 +8,7 @@ import importlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import resources
+from pathlib import Path
 
 from cgd.facts import Facts, Runs
 from cgd.semantics.rules import Rules
@@ -60,8 +60,13 @@ class Language:
 
     def prelude(self) -> Facts:
         """Return the facts of the built-in types, which are bound in the first scope."""
-        files = [file for file in resources.files(self.package).iterdir() if file.name.startswith("prelude.")]
-        return self.extract(files[0].read_bytes() if files else b"")
+        return _prelude(self)
+
+
+@functools.cache
+def _prelude(language: Language) -> Facts:
+    file = next(Path(__file__).with_name(language.package.rpartition(".")[2]).glob("prelude.*"), None)
+    return language.extract(file.read_bytes() if file else b"")
 
 
 @functools.cache

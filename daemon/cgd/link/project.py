@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from typing import Protocol, TypeVar
 
 from cgd.facts import Facts
-from cgd.languages import language_named
+from cgd.languages import all_languages, language_named
 from cgd.link import keys
 from cgd.link.memo import Memo, memoised
 from cgd.semantics.resolver import Resolver
@@ -113,7 +113,9 @@ class Project(Resolver):
     def prelude(self, unit: Unit) -> Unit:
         language = language_named(unit.language)
         if language.package not in self._preludes:
-            self._preludes[language.package] = make_unit(PRELUDE_ID, "", language.name, language.prelude())
+            # The languages of one folder share a prelude, read as the first of them whichever asks.
+            first = next(each for each in all_languages().values() if each.package == language.package)
+            self._preludes[language.package] = make_unit(PRELUDE_ID, "", first.name, first.prelude())
         return self._preludes[language.package]
 
     def note(self, unit: Unit, key: str) -> str | None:

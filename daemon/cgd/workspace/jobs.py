@@ -1,4 +1,4 @@
-"""What the daemon and a workspace's indexer process say to each other.
+"""What the daemon and an indexer process say to each other.
 
 The indexer (`python -m cgd.workspace.indexer`) reads jobs from its standard input, one at a time,
 and answers each with any number of `Progress` and then one `Done` or `Failed`. Every message is

@@ -102,13 +102,17 @@ class Workspaces:
 async def open_workspaces(home: Path) -> AsyncIterator[Workspaces]:
     """Serve the registered workspaces. They catch up in the background, and leave no process behind."""
     commons = Commons(_real(home), load_settings(os.environ))
-    async with anyio.create_task_group() as tasks:
-        tasks.start_soon(commons.watchfiles.run)
-        workspaces = Workspaces(commons, tasks)
-        for problem in workspaces.problems:
-            _log.warning("%s", problem)
-        yield workspaces
-        tasks.cancel_scope.cancel()
+    try:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(commons.watchfiles.run)
+            tasks.start_soon(commons.indexers.run)
+            workspaces = Workspaces(commons, tasks)
+            for problem in workspaces.problems:
+                _log.warning("%s", problem)
+            yield workspaces
+            tasks.cancel_scope.cancel()
+    finally:
+        await commons.indexers.stop()  # Last, since a workspace may send a job as it closes.
 
 
 def _real(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""One workspace's indexer process, as the daemon sees it.
+"""One indexer process, as the daemon sees it.
 
 Invariant: every job ends in `Done` or `Failed`, whatever becomes of the process, and neither the
 process nor a worker of its own outlives `stop`.
@@ -32,8 +32,6 @@ class Supervisor:
 
     def __init__(self) -> None:
         self._process: Process | None = None
-        self.idle_since: float | None = None
-        """When its last job ended, by the event loop's clock; None if there is no process."""
 
     async def run(self, job: Job, progress: Callable[[Progress], None]) -> Done | Failed:
         """Do a job, in a second process if the first one dies."""
@@ -41,18 +39,15 @@ class Supervisor:
             await self.stop()
         for _ in range(2):
             try:
-                outcome = await self._attempt(job, progress)
+                return await self._attempt(job, progress)
             except _LOST as error:
                 cause = _describe(await self.stop(), error)
                 _log.warning("The indexer of %s %s", job.root, cause)
-            else:
-                self.idle_since = anyio.current_time()
-                return outcome
         return Failed(f"the indexer {cause}, twice")
 
     async def stop(self, *, patience: float = _EXIT_SECONDS) -> int | None:
         """Close the indexer's input, end whatever is left of its group, and return its exit status."""
-        process, self._process, self.idle_since = self._process, None, None
+        process, self._process = self._process, None
         if process is None:
             return None
         assert process.stdin

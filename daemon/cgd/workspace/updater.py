@@ -15,13 +15,13 @@ from cg.protocol.names import path_to_text
 from cgd.store.snapshot import Snapshot
 from cgd.store.stamps import stored_stamps
 from cgd.workspace.hints import Hints
+from cgd.workspace.indexers import Indexers
 from cgd.workspace.jobs import Done, Failed, Job, Progress
 from cgd.workspace.listing.git import GitError
 from cgd.workspace.listing.stamps import differs
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
 from cgd.workspace.settings import Settings
-from cgd.workspace.supervisor import Supervisor
 
 MISSING = Failed("its folder is gone")
 
@@ -45,7 +45,7 @@ class Updater:
     tree: Tree
     readers: Readers
     progress: Callable[[Progress], None]
-    indexer: Supervisor = field(default_factory=Supervisor)
+    indexers: Indexers
     _in_step: bool = False
     _thread: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(1))
 
@@ -74,15 +74,14 @@ class Updater:
             return await self._rebuild()
         return self._noted(outcome)
 
-    async def retire(self) -> None:
-        """Store the stamps of the files last edited, so that a restart has nothing to read, and end the indexer."""
+    async def confirm(self) -> None:
+        """Store the stamps of the files last edited, so that a restart has nothing to read."""
         if self._in_step:
             self._in_step = False
             self._noted(await self._send(await anyio.to_thread.run_sync(self.tree.confirm, limiter=self._thread)))
-        await self.indexer.stop()
 
     async def _send(self, paths: set[str]) -> Done | Failed:
-        return await self.indexer.run(self._job(paths), self.progress) if paths else Done()
+        return await self.indexers.do(self._job(paths), self.progress) if paths else Done()
 
     async def _reconcile(self) -> Done | Failed:
         self.readers.reopen()  # An open connection would not show that the index was deleted.
@@ -91,7 +90,7 @@ class Updater:
                 return Done()
         except NoIndexError:
             return Failed("there is no index", needs_rebuild=True)
-        return await self.indexer.run(await self._complete_job(), self.progress)
+        return await self.indexers.do(await self._complete_job(), self.progress)
 
     async def _rebuild(self) -> Done | Failed:
         job = await self._complete_job()
@@ -101,7 +100,7 @@ class Updater:
         async with self.limits.builds:
             for folder in (self.index_folder.parent.parent, self.index_folder.parent, self.index_folder):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            return self._noted(await self.indexer.run(job, self.progress))
+            return self._noted(await self.indexers.do(job, self.progress))
 
     def _noted(self, outcome: Done | Failed) -> Done | Failed:
         self._in_step = isinstance(outcome, Done)

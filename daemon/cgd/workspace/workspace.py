@@ -20,6 +20,7 @@ from cg.protocol.names import path_to_text
 from cg.protocol.operation import OperationError
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.hints import Hints
+from cgd.workspace.indexers import Indexers
 from cgd.workspace.jobs import Done, Failed, Progress
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
@@ -33,7 +34,7 @@ OnProgress = Callable[[Progress], None]
 
 _CATCH_UP_SECONDS = 2.0
 _FIRST_INDEX_SECONDS = 20.0
-_KEEP_INDEXER_SECONDS = 20.0
+_CONFIRM_SECONDS = 4.0  # Longer than any file system's clock takes to tick.
 _PARTING_SECONDS = 1.0
 _MOST_DEBOUNCES = 10  # A file written without pause is still indexed now and then.
 _CLOSED = Failed("it was removed, or the daemon is stopping")
@@ -77,6 +78,7 @@ class Commons:
     home: Path
     settings: Settings
     limits: Limits = field(default_factory=Limits)
+    indexers: Indexers = field(default_factory=Indexers)
     watchfiles: SharedWatchfiles = field(default_factory=SharedWatchfiles)
 
 
@@ -91,6 +93,7 @@ class Workspace:
         self._current: _Batch | None = None
         self._failure: Failed | None = None
         self._progress: Progress | None = None
+        self._confirm_at: float | None = None
         self._listeners: list[OnProgress] = []
         self._life = anyio.CancelScope()
         self._closed = anyio.Event()
@@ -102,6 +105,7 @@ class Workspace:
             index_folder=index_folder,
             settings=settings,
             limits=commons.limits,
+            indexers=commons.indexers,
             tree=self._tree,
             readers=self._readers,
             progress=self._report,
@@ -187,14 +191,14 @@ class Workspace:
                 if batch:
                     batch.finish(_CLOSED)
             self._watcher.close()
-            if not self._current and self._updater.indexer.idle_since is not None:
+            if not self._current and self._confirm_at is not None:
                 with anyio.move_on_after(_PARTING_SECONDS, shield=True):
-                    await self._updater.retire()
-            await self._updater.indexer.stop(patience=0)
+                    await self._updater.confirm()
             self._readers.reopen()
             self._closed.set()
 
     async def close(self) -> None:
+        self._confirm_at = None
         self._life.cancel()
         await self._closed.wait()
 
@@ -255,11 +259,12 @@ class Workspace:
 
     async def _await_batch(self) -> None:
         batch = self._next
-        if (idle_since := self._updater.indexer.idle_since) is not None:
-            with anyio.CancelScope(deadline=idle_since + _KEEP_INDEXER_SECONDS):
+        if self._confirm_at is not None:
+            with anyio.CancelScope(deadline=self._confirm_at):
                 await batch.begun.wait()
             if not batch.begun.is_set():
-                await self._updater.retire()
+                self._confirm_at = None
+                await self._updater.confirm()
                 self._progress = None
         await batch.begun.wait()
         quiet = self._settings.debounce_ms / 1000
@@ -275,7 +280,6 @@ class Workspace:
             outcome = await self._updater.update(batch.hints, rebuild=batch.rebuild, on_fresh=batch.fresh.set)
         except Exception as error:  # One workspace's trouble must not end the others.
             _log.exception("Cannot update the index of %s", self._name)
-            await self._updater.indexer.stop(patience=0)
             outcome = Failed(str(error) or type(error).__name__)
         if isinstance(outcome, Done) and (outcome.changed or outcome.rebuilt):
             self._watcher.stir()
@@ -283,6 +287,7 @@ class Workspace:
             _log.warning("%s", self._explain(outcome))
         self._failure = outcome if isinstance(outcome, Failed) else None
         self._current = self._progress = None
+        self._confirm_at = anyio.current_time() + _CONFIRM_SECONDS
         batch.finish(outcome)
 
     # Words and progress.

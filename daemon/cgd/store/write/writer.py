@@ -58,6 +58,11 @@ class Writer:
     def commit(self) -> None:
         self._sql("COMMIT")
 
+    def outside_version(self) -> int:
+        """Return a number that changes when another connection commits."""
+        version: int = self._sql("PRAGMA data_version").get
+        return version
+
     def stored(self, path: str) -> StoredFile | None:
         row = self._sql("SELECT id, stamp, hash, problem FROM files WHERE path = ?", (path,)).get
         return StoredFile(*row) if row else None
@@ -86,8 +91,8 @@ class Writer:
         read = (content is not None, rows.problem, rows.hash, rows.lines, rows.is_test, rows.runs)
         counts = (len(content.symbols) - 1, sum(row.words for row in content.symbols)) if content else (0, 0)
         self._sql(
-            "INSERT OR REPLACE INTO files(id, path, name, stamp, language, family, readable,"
-            " indexed, problem, hash, lines, is_test, runs, symbols, words) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO files(id, path, name, stamp, language, family, readable, indexed, problem, hash,"
+            " lines, is_test, runs, symbols, words) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (file_id, *described, *read, *counts),
         )
         if content:

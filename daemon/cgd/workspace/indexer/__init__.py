@@ -1,1 +1,1 @@
-"""The process that writes one workspace's index. `cgd.workspace.jobs` has its protocol."""
+"""The process that writes indexes, one job at a time. `cgd.workspace.jobs` has its protocol."""

@@ -68,7 +68,7 @@ class Indexer:
             self._close()
             return build(job, self._parsers, self._tell)
         path = current_index(Path(path_to_os(job.index_folder)))
-        if self._index is None or self._index.path != path:
+        if self._index is None or not self._index.is_current(path):
             self._close()
             self._index = OpenIndex(job, path) if path else None
             if self._index is None or not has_current_format(self._index.writer.connection):

@@ -40,7 +40,7 @@ def build(job: Job, parsers: Parsers, tell: Tell) -> Done:
     _remove(folder, _SCRATCH)
     try:
         parsed = _store_files(job, parsers, scratch, tell)
-        parsers.pool.shrink()
+        parsers.pool.shrink(0 if parsed >= _FEWEST_FILES_TO_SHARE else 1)
         linked = _store_links(job, scratch, tell)
         older = [name for name in os.listdir(folder) if name.startswith("index-")]
         scratch.rename(next_index(folder))
@@ -86,12 +86,13 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
         return lambda task: msgspec.msgpack.encode(list(linker.link(paths[int(task) :][:_FILES_IN_A_RUN])))
 
     pool = Pool(prepare)
-    size = min(job.workers, 1 + len(paths) // _FEWEST_FILES_TO_SHARE)
+    size = min(job.workers, len(paths) // _FEWEST_FILES_TO_SHARE)
     pool.grow(size)
     writer = store.Writer(connect(scratch, writable=True))
+    linked = _linked(pool, size, paths) if size else FileLinker(root, writer.connection).link(paths)
     try:
         with writer.connection:
-            for done, rows in enumerate(_linked(pool, size, paths), 1):
+            for done, rows in enumerate(linked, 1):
                 writer.put_links(rows)
                 tell("linking", done, len(paths))
         pool.shrink()

@@ -25,6 +25,7 @@ from cgd.workspace.jobs import Job
 
 _MINIFIED_LINE = 1000
 _MINIFIED_MEAN_LINE = 250
+_FILES_WORTH_A_WORKER = 24
 _MOST_MEMORY = 2 << 30
 _MOST_SYMBOLS = 400_000  # Slots must hold the symbols of two states of a file.
 
@@ -56,7 +57,8 @@ class Parsers:
                 tasks.append(msgspec.msgpack.encode(_Task(job.root, path, known, job.max_file_size)))
             else:
                 yield path, FileRows(path)
-        for encoded, reply in self.pool.run(tasks, job.workers, job.parse_timeout):
+        workers = min(job.workers, 1 + len(tasks) // _FILES_WORTH_A_WORKER)
+        for encoded, reply in self.pool.run(tasks, workers, job.parse_timeout):
             task = _tasks.decode(encoded)
             yield task.path, _set_aside(task, reply, job) if isinstance(reply, Lost) else _replies.decode(reply)
 

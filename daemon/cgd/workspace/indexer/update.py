@@ -23,9 +23,18 @@ class OpenIndex:
     """An index with the caches that one job leaves for the next. After an error, close it, which rolls back."""
 
     def __init__(self, job: Job, path: Path) -> None:
-        self.path = path
+        self._path, self._inode = path, path.stat().st_ino
         self.writer = Writer(connect(path, writable=True))
         self.linker = FileLinker(Path(path_to_os(job.root)), self.writer.connection)
+        self._version = self.writer.outside_version()
+
+    def is_current(self, path: Path | None) -> bool:
+        """Whether this is that index, and no other indexer has written to it since the caches were filled."""
+        return (
+            path == self._path
+            and self._path.stat().st_ino == self._inode
+            and self.writer.outside_version() == self._version
+        )
 
     def update(self, job: Job, parsers: Parsers, tell: Tell) -> Done:
         self.writer.begin()
