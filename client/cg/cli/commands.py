@@ -3,7 +3,8 @@
 import click
 import msgspec
 
-from cg.cli.grammar import command_group
+from cg.cli import file_lists
+from cg.cli.grammar import Performer, command_group
 from cg.cli.output import relay
 from cg.protocol.connection import connect
 from cg.protocol.home import Home, working_folder
@@ -11,10 +12,12 @@ from cg.protocol.messages import Call
 from cg.protocol.names import path_to_text
 from cg.protocol.version import VERSION
 
+_SPECIAL = {"affected": Performer(file_lists.perform, file_lists.OPTIONS)}
+
 
 def run(words: list[str]) -> int:
     """Run a command line, and return its exit status."""
-    cg = click.version_option(VERSION, message="%(prog)s %(version)s")(command_group(_perform))
+    cg = click.version_option(VERSION, message="%(prog)s %(version)s")(command_group(_perform, _SPECIAL))
     folder = path_to_text(working_folder())
     try:
         return int(cg.main(words, "cg", standalone_mode=False, obj=folder, help_option_names=["-h", "--help"]) or 0)

@@ -5,8 +5,8 @@ Invariant: parsing prints nothing and touches no file, so the daemon can do it o
 
 import functools
 import os
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import click
 
@@ -21,6 +21,13 @@ Start with `cg init` in a project's folder. Exit status: 0 answered, 1 failed, 2
 """
 
 
+class Performer(NamedTuple):
+    """Carries out a call, given the values of the options that concern only the client's side of it."""
+
+    perform: Callable[..., object]
+    options: Sequence[click.Option] = ()
+
+
 class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -29,13 +36,14 @@ class _Group(click.Group):
 class _Command(click.Command):
     """Adds to the help what click leaves out: what the arguments mean, and an example."""
 
-    def __init__(self, operation: type[AnyRequest], perform: Callable[[Call], object]) -> None:
+    def __init__(self, operation: type[AnyRequest], performer: Performer) -> None:
         self._operation = operation
+        self._performer = performer
         json_option = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON.")
         super().__init__(
             operation.command,
-            params=[*map(_click_parameter, parameters(operation)), json_option],
-            callback=lambda **values: perform(self._call(**values)),
+            params=[*map(_click_parameter, parameters(operation)), *performer.options, json_option],
+            callback=self._perform,
             help=documentation(operation),
             short_help=summary(operation).partition(". ")[0].removesuffix(".") + ".",
         )
@@ -47,6 +55,10 @@ class _Command(click.Command):
         super().format_options(ctx, formatter)
         with formatter.section("Example"):
             formatter.write_text(self._operation.example)
+
+    def _perform(self, **values: Any) -> object:
+        own = {str(option.name): values.pop(str(option.name)) for option in self._performer.options}
+        return self._performer.perform(self._call(**values), **own)
 
     def _call(self, as_json: bool, **arguments: Any) -> Call:
         context = click.get_current_context()
@@ -66,13 +78,14 @@ class _Command(click.Command):
         )
 
 
-def command_group(perform: Callable[[Call], object]) -> click.Group:
+def command_group(perform: Callable[[Call], object], special: Mapping[str, Performer]) -> click.Group:
     """Build `cg`. Its context's `obj` is the current folder, and a command returns what `perform` does."""
     options: list[click.Parameter] = [
         click.Option(["-C", "folder"], metavar="PATH", help="Act as if started in PATH, on the workspace there."),
         click.Option(["--json", "as_json"], is_flag=True, hidden=True),
     ]
-    return _Group("cg", [_Command(operation, perform) for operation in OPERATIONS], params=options, help=_HELP)
+    commands = [_Command(operation, special.get(operation.command, Performer(perform))) for operation in OPERATIONS]
+    return _Group("cg", commands, params=options, help=_HELP)
 
 
 def parse(words: list[str], folder: str) -> Call | None:
@@ -88,7 +101,7 @@ def parse(words: list[str], folder: str) -> Call | None:
 
 @functools.cache
 def _parser() -> click.Group:
-    return command_group(lambda call: call)
+    return command_group(lambda call: call, {})
 
 
 def metavar(parameter: Parameter) -> str:

@@ -5,7 +5,7 @@ Invariant: a manner is read from the shape of the facts, so no language has to r
 
 from functools import cached_property
 
-from cgd.facts import Bound, Call, Calling, Expr, Facts, InRole, Intrinsic, Is, Manner, Member, Mention, Name, Super
+from cgd.facts import Bound, Call, Calling, Expr, Facts, Intrinsic, Is, Manner, Member, Mention, Name, Super
 from cgd.semantics.values import Class, Declared, Entries, Found
 
 
@@ -23,13 +23,6 @@ def call_manner(call: Call, callee: Entries, target: Declared) -> int:
     return Manner.FIXED if names_type and not is_open and target.flags & Is.UNBOUND else Manner.PLAIN
 
 
-def _named(expression: Expr) -> Expr:
-    """See through a change of role, and through a language's own refinement of a name."""
-    if type(expression) is InRole:
-        return expression.expression
-    return expression.operands[0] if type(expression) is Intrinsic and expression.operands else expression
-
-
 class MentionManners:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
@@ -37,7 +30,7 @@ class MentionManners:
     def of(self, mention: Mention, target: Declared) -> int:
         if mention.target in self._imported:
             return Manner.IMPORTED
-        if not target.flags & Is.TYPE and _named(mention.target) in self._arguments:
+        if not target.flags & Is.TYPE and mention.target in self._arguments:
             return Manner.HANDED_OVER
         return Manner.PLAIN
 
@@ -57,5 +50,4 @@ class MentionManners:
         calls = self._facts.calls
         passed = [each for call in calls for each in call.arguments]
         passed += [each for call in calls for _, each in call.keywords]
-        passed = [each.expression if type(each) is InRole else each for each in passed]
-        return {each for each in passed if type(each) in (Name, Member)}
+        return {each for each in passed if type(each) in (Name, Member, Intrinsic)}

@@ -8,11 +8,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import Callees, Callers, Files, Impact, Node, Search
+from cg.protocol.reviewing import Affected, Changes
 from cgd.query import calls, impact, node, search, tree
+from cgd.query.review.affected import affected
+from cgd.query.review.changes import changes
 from cgd.query.text.calls import callees_text, callers_text
 from cgd.query.text.common import joined
 from cgd.query.text.impact import impact_text
 from cgd.query.text.node import node_text
+from cgd.query.text.review import affected_text, changes_text
 from cgd.query.text.search import search_text
 from cgd.query.text.tree import files_text
 from cgd.store.snapshot import Snapshot
@@ -32,6 +36,8 @@ _CATALOG: dict[type, _Question] = {
     Callees: _Question(calls.callees, callees_text),
     Impact: _Question(impact.impact, impact_text),
     Files: _Question(tree.files, files_text),
+    Affected: _Question(affected, affected_text),
+    Changes: _Question(changes, changes_text),
 }
 
 

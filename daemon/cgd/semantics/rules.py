@@ -47,6 +47,8 @@ class Rules(ABC):
     """Whether a method's overloads are gathered from all ancestors, rather than from the first to have one."""
     inherits_declarations: ClassVar[bool] = False
     """Whether an ancestor's declared type for a member hides a descendant's mere assignments to it."""
+    binds_late: ClassVar[bool] = False
+    """Whether names are checked only as the code runs, so that a subtype or a caught import may supply one."""
 
     @abstractmethod
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:

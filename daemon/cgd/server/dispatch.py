@@ -5,6 +5,7 @@ which is logged and then reported as one.
 """
 
 import logging
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -13,14 +14,15 @@ from typing import Any
 import anyio
 from anyio.streams.memory import MemoryObjectReceiveStream
 
-from cg.protocol import messages, workspaces
+from cg.protocol import messages, reviewing, workspaces
 from cg.protocol.errors import OperationError
+from cg.protocol.names import path_to_text
 from cg.protocol.operation import Reply, Request
 from cg.protocol.parameters import AnyRequest
 from cgd.query import catalog
 from cgd.server import export, indexing, status
 from cgd.server.channel import HANG_UPS
-from cgd.server.service import Caller
+from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
 from cgd.workspace.jobs import Progress
 
@@ -44,6 +46,14 @@ async def _answer_question(request: Request[Reply], caller: Caller) -> Reply:
     return reply
 
 
+async def _affected(request: reviewing.Affected, caller: Caller) -> Reply:
+    """A name that exists from the caller's folder means that file. The question tries other roots for the rest."""
+    for place, name in enumerate(request.files or []):
+        if request.files and os.path.lexists(path := local_path(name, caller.folder)):
+            request.files[place] = path_to_text(str(path))
+    return await _answer_question(request, caller)
+
+
 _QUESTION = Handler(_answer_question, catalog.render)
 _HANDLERS: dict[type[AnyRequest], Handler] = {
     workspaces.Init: Handler(indexing.init, indexing.render_index),
@@ -51,6 +61,7 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     workspaces.Sync: Handler(indexing.sync, indexing.render_sync),
     workspaces.Remove: Handler(indexing.remove, indexing.render_remove),
     workspaces.Status: Handler(status.status, status.render_status),
+    reviewing.Affected: Handler(_affected, catalog.render),
     workspaces.Export: Handler(export.export),
 }
 """The operations that are more than a question about one snapshot."""

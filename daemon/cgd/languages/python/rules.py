@@ -49,6 +49,7 @@ class PythonRules(Rules):
     constructor = "__init__"
     call_operator = "__call__"
     inherits_declarations = True
+    binds_late = True
 
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
         return modules.resolve(resolver, unit, specifier)
