@@ -52,7 +52,7 @@ def problem(name: str, text: str) -> str | None:
 def _ancestors(folder: str) -> Iterator[str]:
     while folder:
         yield folder
-        folder = posixpath.dirname(folder)
+        folder = folder.rpartition("/")[0]
     yield ""
 
 
