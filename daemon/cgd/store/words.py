@@ -5,7 +5,8 @@ Invariant: the text index and its queries split identifiers here, and so in the 
 
 import re
 
-_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+# People ask about status codes, ports and standards by number. Other numbers would only swell the index.
+_IDENTIFIER = re.compile(r"[^\W\d]\w*|(?<![\d.])[1-9]\d{2,3}(?!\w)")
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])\d*|[A-Z]?[^\W\dA-Z_]+\d*")
 _MOST_REMEMBERED = 200_000
 
@@ -21,7 +22,7 @@ class _Spellings(dict[str, str]):
     def __missing__(self, identifier: str) -> str:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        words = words_of(identifier)
+        words = words_of(identifier) or ([identifier] if identifier.isdigit() else [])
         spelling = self[identifier] = " ".join([*words, "".join(words)] if len(words) > 1 else words)
         return spelling
 

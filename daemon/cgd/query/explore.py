@@ -1,0 +1,160 @@
+"""Explore: the code that a question turns on, within a budget of characters.
+
+Invariant: the text, notes included, fits the budget, and holds what the reply holds. The best
+symbols come first and get the most lines.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from cg.protocol.exploring import Excerpt, Explore, ExploreReply
+from cgd.query import structure
+from cgd.query.relevance import flow, ranking, wording
+from cgd.query.relevance.excerpts import Cutter
+from cgd.query.relevance.matching import Matches
+from cgd.query.relevance.wording import Asked
+from cgd.query.text.common import joined
+from cgd.query.text.explore import excerpt_lines, explore_text
+from cgd.query.views import as_symbols
+from cgd.store.read import relevance
+from cgd.store.read.relevance import Tie
+from cgd.store.read.rows import SymbolRow
+from cgd.store.snapshot import Snapshot
+
+_LEAST_SHARE = 0.35
+"""Of the best score. What scores less is not worth its characters."""
+_CHARACTERS_A_LINE = 50
+_FEWEST_LINES = 12
+_LINES_OF_BEST = 36
+_OUTLINE_LINES = 8
+_MOST_SHOWN = 60
+_MOST_FURTHER = 6
+_MOST_NEIGHBOURS = 8
+_ROOM_FOR_NOTES = 200
+"""For what the server adds, such as that the index is catching up."""
+
+
+class _Plan(NamedTuple):
+    shown: dict[SymbolRow, int]
+    """How many lines each symbol gets, best first."""
+    further: list[SymbolRow]
+    rarity: dict[str, float]
+    unmatched: list[str]
+    notes: list[str]
+
+
+def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
+    asked = wording.read(snapshot, request.query)
+    plan = (_plan_for_names if asked.is_only_names else _plan_for_words)(snapshot, asked, request.budget)
+    ties = relevance.ties(snapshot, [symbol.key for symbol in plan.shown], ranking.MOST_CALLERS)
+    cutter = Cutter(snapshot, plan.rarity)
+    marks = _marks(snapshot, asked, plan, ties)
+    excerpts = _excerpts(cutter, plan, marks, request.budget)
+    notes = [*asked.notes, *plan.notes, *cutter.sources.notes()]
+    room = request.budget - _ROOM_FOR_NOTES - len(joined(notes))
+    most_further = len(plan.further) if asked.is_only_names else _MOST_FURTHER
+    while True:
+        left = [symbol for symbol in (*plan.shown, *plan.further) if not _is_covered(symbol, excerpts)]
+        further = left[:most_further]
+        entry_points, connections = flow.among([*excerpts, *(further if asked.is_only_names else [])], ties)
+        reply = ExploreReply(
+            entry_points=entry_points,
+            connections=connections,
+            excerpts=list(excerpts.values()),
+            further=as_symbols(further),
+            unmatched=plan.unmatched,
+            notes=notes,
+        )
+        if len(joined(explore_text(request, reply))) <= room:
+            return reply
+        if len(excerpts) > 1:
+            excerpts.popitem()
+        elif further:
+            most_further = len(further) - 1
+        elif not _halve(cutter, excerpts, marks):
+            return reply
+
+
+def _plan_for_words(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
+    matches = Matches(snapshot, asked)
+    ranked = ranking.rank_symbols(matches)
+    if not ranked or matches.is_off_topic:
+        return _Plan({}, [symbol for symbol, _ in ranked[: _MOST_FURTHER // 2]], {}, matches.unmatched, [])
+    pointed = ranking.pointed_at(asked)
+    least = _LEAST_SHARE * ranked[0].score
+    worthy = [symbol for symbol, score in ranked[:_MOST_SHOWN] if score >= least or symbol in pointed]
+    # A larger budget buys longer excerpts as well as more of them.
+    best_lines = _LINES_OF_BEST * budget // Explore("").budget
+    shown = {
+        symbol: max(_FEWEST_LINES, best_lines * 2 // (place + 2)) if ranking.is_runnable(symbol) else _OUTLINE_LINES
+        for place, symbol in enumerate(worthy)
+    }
+    further = [symbol for symbol, score in ranked[:_MOST_SHOWN] if symbol not in shown and score >= least / 2]
+    return _Plan(shown, further, matches.rarity, matches.unmatched, [])
+
+
+def _plan_for_names(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
+    """Show what is named and the way from one name to the next, and only list what is next to that."""
+    groups = [ranking.likeliest(namesakes) for namesakes in asked.named.values()]
+    most = max(1, _MOST_NEIGHBOURS // len(groups))
+    named = list(dict.fromkeys(symbol for group in groups for symbol in group[:most]))
+    between = flow.between(snapshot, [group[:most] for group in groups])
+    lines = max(_FEWEST_LINES, budget // 2 // _CHARACTERS_A_LINE // len(named))
+    shown = dict.fromkeys(named, lines) | {symbol: _FEWEST_LINES for symbol in between if symbol not in named}
+    neighbours, left_out = flow.around(snapshot, named, _MOST_NEIGHBOURS)
+    notes = [
+        f"{len(group)} symbols are named {name}; search lists all."
+        for name, group in zip(asked.named, groups, strict=True)
+        if len(group) > most
+    ]
+    notes += [f"{left_out} more callers and callees are not listed; callers and callees list all."] if left_out else []
+    return _Plan(shown, neighbours, {}, [], notes)
+
+
+def _marks(snapshot: Snapshot, asked: Asked, plan: _Plan, ties: list[Tie]) -> dict[int, set[int]]:
+    """Return each symbol's lines that must not be cut: frames, calls of what is shown, and its members' names."""
+    marks: defaultdict[int, set[int]] = defaultdict(set)
+    leading = {symbol.key for symbol in list(plan.shown)[: _MOST_SHOWN // 3]}
+    for tie in ties:
+        if tie.target in leading:
+            marks[tie.source].add(tie.line)
+    for frame in asked.frames:
+        if frame.line:
+            marks[frame.symbol.key] = {frame.line}
+    for symbol in ranking.pointed_at(asked):
+        if symbol.is_file or structure.is_type(symbol):
+            marks[symbol.key] |= {member.name_line for member in structure.written_in(snapshot, symbol)}
+    return marks
+
+
+def _excerpts(cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int) -> dict[SymbolRow, Excerpt]:
+    excerpts: dict[SymbolRow, Excerpt] = {}
+    for symbol, lines in plan.shown.items():
+        if budget < 0:
+            break
+        if _is_covered(symbol, excerpts):
+            continue
+        if (excerpt := cutter.cut(symbol, lines, marks[symbol.key])) and excerpt.lines:
+            excerpts[symbol] = excerpt
+            budget -= len(joined(excerpt_lines(excerpt)))
+    return excerpts
+
+
+def _is_covered(symbol: SymbolRow, excerpts: dict[SymbolRow, Excerpt]) -> bool:
+    """Whether it is shown already, as itself or whole within another symbol."""
+    return symbol in excerpts or any(
+        outer.path == symbol.path
+        and outer.start_line <= symbol.start_line <= symbol.end_line <= outer.end_line
+        and not any(first <= symbol.end_line and symbol.start_line <= last for first, last in excerpt.gaps)
+        for outer, excerpt in excerpts.items()
+    )
+
+
+def _halve(cutter: Cutter, excerpts: dict[SymbolRow, Excerpt], marks: dict[int, set[int]]) -> bool:
+    """Shorten the one excerpt that is left, if it can be."""
+    for symbol, excerpt in excerpts.items():
+        shorter = cutter.cut(symbol, len(excerpt.lines) // 2, marks[symbol.key])
+        if shorter and len(shorter.lines) < len(excerpt.lines):
+            excerpts[symbol] = shorter
+            return True
+    return False

@@ -1,0 +1,133 @@
+"""The counts that ranking needs.
+
+Invariant: every count is taken from the rows that exist now, and none from the running totals of
+the text index, so the history of edits cannot show in a score.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, cast
+
+import apsw
+
+from cgd.facts import Manner
+from cgd.store.read.rows import JOIN_FILE, SYMBOL_COLUMNS, SymbolRow, as_list
+from cgd.store.schema import SLOT_BITS, SLOT_MASK, EdgeKind
+from cgd.store.snapshot import Snapshot
+
+Stemmer = Callable[[str], list[str]]
+_COLUMNS = ("name", "about", "body", "path")
+
+
+class Totals(NamedTuple):
+    files: int
+    symbols: int
+    words: int
+
+
+class Occurrences(NamedTuple):
+    """How often a term stands in each part of each symbol, by the symbol's key."""
+
+    name: Counter[int]
+    about: Counter[int]
+    body: Counter[int]
+    path: Counter[int]
+    """For files' own symbols only."""
+
+
+class FileSize(NamedTuple):
+    key: int
+    path: str
+    words: int
+    is_test: int
+
+
+class Tie(NamedTuple):
+    """An edge along which control can pass."""
+
+    source: int
+    target: int
+    kind: int
+    line: int
+
+
+def file_key(key: int) -> int:
+    return key & ~SLOT_MASK
+
+
+def stemmer(snapshot: Snapshot) -> Stemmer:
+    """Return a function that turns searchable text into the terms that the index holds for it."""
+    tokenizer = snapshot.connection.fts5_tokenizer("porter", ["unicode61"])
+
+    def stems(text: str) -> list[str]:
+        found = tokenizer(text.encode(), apsw.FTS5_TOKENIZE_QUERY, None, include_offsets=False, include_colocated=False)
+        return cast(list[str], found)
+
+    return stems
+
+
+def totals(snapshot: Snapshot) -> Totals:
+    sums = snapshot.connection.execute("SELECT count(*), total(symbols + 1), total(words) FROM files WHERE indexed")
+    return Totals._make(map(int, sums.get))
+
+
+def count_holders(snapshot: Snapshot, word: str) -> int:
+    """Return how many symbols have a word, which is far quicker than to read its occurrences."""
+    count: int = snapshot.connection.execute(
+        "SELECT count(*) FROM symbol_text WHERE symbol_text MATCH ?", (_quoted(word),)
+    ).get
+    return count
+
+
+def occurrences(snapshot: Snapshot, term: str) -> Occurrences:
+    lists = ", ".join(f"json_group_array(doc) FILTER (WHERE col = '{column}')" for column in _COLUMNS)
+    row = snapshot.connection.execute(f"SELECT {lists} FROM occurrences WHERE term = ?", (term,)).get
+    return Occurrences._make(Counter(json.loads(keys)) for keys in row)
+
+
+def phrase_occurrences(snapshot: Snapshot, phrase: str) -> Occurrences:
+    """Return where some words stand side by side, counting each place once."""
+    select = "SELECT json_group_array(rowid) FROM symbol_text WHERE symbol_text MATCH ?"
+    found = (snapshot.connection.execute(select, (f"{column} : {_quoted(phrase)}",)).get for column in _COLUMNS)
+    return Occurrences._make(Counter(json.loads(keys)) for keys in found)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def sized_symbols(snapshot: Snapshot, keys: Iterable[int]) -> list[tuple[SymbolRow, int]]:
+    """Return symbols with the number of words in their bodies, in no order."""
+    rows = snapshot.connection.execute(
+        f"SELECT {SYMBOL_COLUMNS}, s.words FROM json_each(?) asked CROSS JOIN symbols s ON s.id = asked.value {JOIN_FILE}",
+        (as_list(sorted(keys)),),
+    )
+    return [(SymbolRow._make(row[:-1]), row[-1]) for row in rows]
+
+
+def sized_files(snapshot: Snapshot, keys: Iterable[int]) -> list[FileSize]:
+    rows = snapshot.connection.execute(
+        "SELECT asked.value, f.path, f.words, f.is_test FROM json_each(?) asked"
+        f" CROSS JOIN files f ON f.id = asked.value >> {SLOT_BITS}",
+        (as_list(keys),),
+    )
+    return list(map(FileSize._make, rows))
+
+
+_FLOW_KINDS = f"{EdgeKind.CALLS}, {EdgeKind.INSTANTIATES}, {EdgeKind.OVERRIDES}"
+_IS_FLOW = (
+    f"(e.kind IN ({_FLOW_KINDS}) OR e.kind = {EdgeKind.REFERENCES} AND e.manner != {Manner.IMPORTED}"
+    " AND (SELECT kind FROM symbols WHERE id = e.target) IN ('function', 'method', 'property'))"
+)
+
+
+def ties(snapshot: Snapshot, keys: Iterable[int], most_callers: int) -> list[Tie]:
+    """Return the ties from and to some symbols, sorted. Those to a symbol that is used all over are left out."""
+    select = "SELECT e.source, e.target, e.kind, e.line FROM json_each(?1) asked CROSS JOIN edges e"
+    rows = snapshot.connection.execute(
+        f"{select} ON e.source = asked.value WHERE {_IS_FLOW} UNION {select} ON e.target = asked.value WHERE {_IS_FLOW}"
+        " AND NOT EXISTS (SELECT 1 FROM edges WHERE target = asked.value LIMIT 1 OFFSET ?2) ORDER BY 4, 3",
+        (as_list(keys), most_callers),
+    )
+    return [Tie._make(row) for row in rows if row[0] != row[1]]
