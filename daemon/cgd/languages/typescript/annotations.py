@@ -17,6 +17,7 @@ from cgd.facts import (
     Imported,
     InRole,
     InstanceOf,
+    Intrinsic,
     Is,
     Literal,
     Member,
@@ -52,14 +53,14 @@ class Annotations(Base):
             self.annotation(child)
         return None
 
-    def type_name(self, node: Node) -> Expr:
+    def type_name(self, node: Node, *, whole: bool = True) -> Expr:
         """Return a type itself, by its plain or dotted name, without recording a mention."""
         if node.type in ("type_identifier", "identifier"):
             return self.name(node)
         if node.type == "call_expression":
-            return Imported(self._import_type(node))
+            return required(self._import_type(node)) if whole else Imported(self._import_type(node))
         parts = node.named_children
-        return Member(self.type_name(parts[0]), self.text(parts[-1])) if len(parts) > 1 else None
+        return Member(self.type_name(parts[0], whole=False), self.text(parts[-1])) if len(parts) > 1 else None
 
     def _import_type(self, node: Node) -> str:
         specifier = first_part(node.named_children[-1])
@@ -89,7 +90,8 @@ class Annotations(Base):
     def _named(self, node: Node) -> Expr:
         named = self.type_name(node)
         self.mention(named, line_of(node), role=Role.TYPE)
-        return named and InstanceOf(named)
+        # In a comment, the name may be a constructor function's.
+        return named and (Intrinsic("instance", (named,)) if self.in_comment else InstanceOf(named))
 
     def _generic(self, node: Node) -> Expr:
         parts = node.named_children
@@ -185,7 +187,8 @@ class Annotations(Base):
 
 
 _READERS: dict[str, Callable[[Any, Node], Expr]] = {
-    **dict.fromkeys(("type_identifier", "nested_type_identifier", "member_expression"), Annotations._named),
+    **dict.fromkeys(("type_identifier", "nested_type_identifier"), Annotations._named),
+    **dict.fromkeys(("member_expression", "call_expression"), Annotations._named),
     **dict.fromkeys(("union_type", "intersection_type"), Annotations._options),
     **dict.fromkeys(("function_type", "constructor_type"), Annotations._function_type),
     **dict.fromkeys(("required_parameter", "optional_parameter"), Annotations._labelled_item),

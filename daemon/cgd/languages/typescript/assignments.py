@@ -32,7 +32,7 @@ from cgd.languages.builder import either
 from cgd.languages.typescript.base import MOST_OPTIONS, Label
 from cgd.languages.typescript.objects import Objects
 from cgd.languages.typescript.variables import definition_in, is_import
-from cgd.languages.typescript.vocabulary import COMMONJS, EXTENSIONS, OWN_EXPORTS, STATIC, WHOLE_EXPORT
+from cgd.languages.typescript.vocabulary import COMMONJS, EXTENSIONS, OWN_EXPORTS, STATIC, WHOLE_EXPORT, builtin_of
 from cgd.languages.walker import line_of, one_line
 
 _LONGEST_PATH = 8
@@ -74,8 +74,10 @@ class Assignments(Objects):
             return None
         if left.type == "member_expression":
             return self._assign_member(node, left, right, label)
-        if label is None and left.type == "identifier" and definition_in(right) and self.scope == self.top_scope:
-            label = self.default_label(right, node) if self.text(left) == "exports" else None
+        if left.type == "subscript_expression":
+            return self._assign_computed(node, left, right, label)
+        if label is None and self.text(left) == "exports" and definition_in(right):
+            label = self.default_label(right, node)
         value = self.named_value(right, label, self.name(left) if self.is_typed and left.type == "identifier" else None)
         if node.children[0].type == "using":
             self.declare_name(left, value)
@@ -131,6 +133,15 @@ class Assignments(Objects):
             self._assigned.append(_Assigned(owner, target.name, given, index, node, is_declared))
         return value
 
+    def _assign_computed(self, node: Node, left: Node, right: Node, label: Label | None) -> Expr:
+        """`Shape.prototype[key] = function () {}` names no member, yet its `this` is known."""
+        target = self.visit(left)
+        constructor = _constructor_of(getattr(target, "base", None))
+        if label is None and constructor is not None:
+            this = This(InRole(constructor, Role.VALUE))
+            label = Label("function", left, node, self.comment_on(node), flags=Is.HIDDEN, this=this)
+        return self.named_value(right, label, target)
+
     def _may_declare(self, owner: Expr) -> bool:
         """Whether a function that is assigned to a member defines it, rather than being a callback put there."""
         if owner is OWN_EXPORTS or _constructor_of(owner):
@@ -182,6 +193,8 @@ class Assignments(Objects):
             return self.forwarded_call(callee, index)
         if callee.name == "bind" and callee.base is not None and len(call.arguments) == 1:
             return Fallback(Intrinsic("bound", (callee.base,)), Result(index))
+        if callee.name == "all" and self.is_global(callee.base, "Promise"):
+            return first and builtin_of("Promise", Intrinsic("await_each", (first,)))
         return self._object_call(callee.name, index) if self.is_global(callee.base, "Object") else None
 
     def _object_call(self, name: str, index: int) -> Expr:
@@ -227,6 +240,8 @@ class Assignments(Objects):
             return  # The field is inherited.
         if assigned.symbol != NONE:
             index = assigned.symbol
+            if self.symbols[index].flags & Is.VIRTUAL and not prefix:
+                self.symbols[index].subject = assigned.owner
         elif index == NONE and is_field:
             signature = one_line(self.signature(assigned.node), _LONGEST_FIELD)
             container = self.symbols[owner].name

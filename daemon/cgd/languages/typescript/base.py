@@ -57,6 +57,7 @@ class Base(Walker):
         self.base_class: Expr = None
         self.expected_result: Expr = None
         self.yields: list[Expr] = []
+        self.last_operand: Expr = None
         self.in_comment = False
         """The tree being read is a JSDoc type's, so its lines are not the file's."""
         self.last_comment: Node | None = None

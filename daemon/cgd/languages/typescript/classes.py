@@ -179,22 +179,25 @@ class Classes(Functions):
     def _members(self, body: Node | None, index: int, *, shows_fields: bool = True) -> None:
         scope = self.members_scope(index)
         decorators: list[Node] = []
+        comment = None
         for node in body.named_children if body else ():
             kind = node.type
             self.this = This(Defined(index))
             if kind in _METHODS:
+                self.last_comment = comment if decorators else self.last_comment
                 self._method(node, scope, decorators)
                 decorators = []
             elif kind in _FIELDS:
                 self._field(node, scope, shown=shows_fields)
             elif kind == "decorator":
+                comment = comment if decorators else self.last_comment
                 decorators.append(node)
             elif kind in _SIGNATURES:
                 signature = self.function(node, Label(kind, node, node, None, flags=Is.HIDDEN | Is.OVERLOAD))
                 self.bind(_SIGNATURES[kind], Defined(signature), scope=scope)
             elif kind == "index_signature":
                 self._index_signature(node, scope)
-            else:
+            elif not self.in_comment:
                 self.this = TypeOf(self.this)
                 self.visit(node)
 
@@ -210,7 +213,7 @@ class Classes(Functions):
     def member_label(self, node: Node, name_node: Node, kind: str) -> tuple[Label, str, set[str]]:
         """Return how a member is shown, the name that it is bound under, and its keywords."""
         words = words_before(node, name_node)
-        if name_node.type == "computed_property_name":
+        if name_node.type == "computed_property_name" and not self.in_comment:
             self.visit(name_node)
         label = self.label(name_node, node, kind, 0 if "static" in words else Is.VIRTUAL)
         if self.symbols[self.owner].flags & Is.HIDDEN:
@@ -300,10 +303,12 @@ class Classes(Functions):
         symbol, part = self.symbols[main], self.symbols[other]
         if part.kind == "interface":
             arguments = tuple(InstanceOf(each) for each in symbol.type_parameters)
-            symbol.bases += (Generic(Defined(other), arguments),)
+            base = Generic(Defined(other), arguments)
+            symbol.bases += () if base in symbol.bases else (base,)
             return True
         if part.kind == "namespace" and symbol.kind == "class":
             for name in self.scopes[part.members].names:
-                self.bind(STATIC + name, Member(Defined(other), name), scope=symbol.members, traits=Bound.ALIAS)
+                if STATIC + name not in self.scopes[symbol.members].names:
+                    self.bind(STATIC + name, Member(Defined(other), name), scope=symbol.members, traits=Bound.ALIAS)
             return True
         return False

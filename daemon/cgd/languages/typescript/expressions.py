@@ -32,6 +32,7 @@ from cgd.languages.typescript.vocabulary import OWN_EXPORTS, awaited, builtin_of
 from cgd.languages.walker import line_of, literal
 
 TAKES_CONTEXT = FUNCTIONS | {"object", "array", "parenthesized_expression", "ternary_expression", "jsx_expression"}
+_OPERATIONS = frozenset({"binary_expression", "unary_expression"})
 _MOST_ITEMS = 200
 _BOOLEAN = Literal("Boolean")
 
@@ -88,7 +89,7 @@ class Expressions(JSDoc):
         return Sequence(tuple(items[:_MOST_ITEMS]), "Array")
 
     def on_parenthesized_expression(self, node: Node, expected: Expr = None) -> Expr:
-        cast = self.commented_type(self.comment_on(node))
+        cast = self.commented_type(self.cast_comment(node))
         found = None
         for child in node.named_children:
             found = self.value(child, cast or expected) or found
@@ -126,6 +127,10 @@ class Expressions(JSDoc):
         """Reached only in broken code."""
         return self.annotation(node)
 
+    def on_unary_expression(self, node: Node) -> Expr:
+        self.last_operand = self.visit(first_part(node))
+        return None
+
     def on_await_expression(self, node: Node) -> Expr:
         return awaited(self.visit(first_part(node)))
 
@@ -145,6 +150,8 @@ class Expressions(JSDoc):
         """Return a member access and the node of its name, without recording a mention."""
         parts = node.named_children
         base, name = self.visit(parts[0]), self.text(parts[-1])
+        if parts[0].type == "non_null_expression" and parts[0].named_children[0].type in _OPERATIONS:
+            base = self.last_operand  # The grammar reads `a - b!.c` as `(a - b)!.c`.
         if name == "exports" and type(base) is Name and base.name == "module":
             self.is_module = True
             return OWN_EXPORTS, parts[-1]
@@ -160,13 +167,14 @@ class Expressions(JSDoc):
         return item(base, int(key.text) if key.text.isdecimal() else None)
 
     def callee(self, node: Node) -> tuple[Expr, Node]:
+        """The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and `!f<T>(x)` likewise."""
         match node.type:
             case "member_expression":
                 return self.member(node)
             case "identifier":
                 return self.name(node), node
-            case "non_null_expression":
-                return self.callee(node.named_children[0])
+            case "non_null_expression" | "unary_expression" | "await_expression" if inner := first_part(node):
+                return self.callee(inner)
         return self.visit(node), node
 
     def on_call_expression(self, node: Node) -> Expr:
@@ -177,9 +185,6 @@ class Expressions(JSDoc):
         if kind == "super":
             self._pass(self.call(self.base_class, function, Calling.DELEGATE), parts)
             return None
-        # The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and `!f<T>(x)` likewise.
-        if kind in ("await_expression", "unary_expression"):
-            function = function.named_children[-1]
         callee, name_node = self.callee(function)
         index = self.call(callee, name_node)
         self._pass(index, parts)

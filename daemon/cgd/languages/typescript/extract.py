@@ -36,11 +36,11 @@ class _File(Assignments):
     def run(self) -> Facts:
         self.visit(self.root)
         self.close_overloads()
-        self.merge_declarations()
         self.attach_members()
         for exports, name, scope, local in dict.fromkeys(self._exported):
             bindings = [each for each in self.scopes[scope].names.get(local, ()) if not each.traits & Bound.NARROWING]
             self.scopes[exports].names.setdefault(name, []).extend(bindings)
+        self.merge_declarations()
         if not self.is_module:
             self.scopes[0].space = GLOBALS
         return self.finish(self.syntax_problem())

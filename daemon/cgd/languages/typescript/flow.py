@@ -71,7 +71,7 @@ class Flow(Expressions):
         if node is None:
             return None, [], []
         match node.type:
-            case "parenthesized_expression" if node.named_child_count == 1 and not self.comment_on(node):
+            case "parenthesized_expression" if node.named_child_count == 1 and not self.cast_comment(node):
                 return self.test(node.named_children[0])
             case "unary_expression" if node.children[0].type == "!":
                 _, if_true, if_false = self.test(node.named_children[-1])
@@ -92,11 +92,12 @@ class Flow(Expressions):
             self._narrow(if_true if operator == "&&" else if_false, second.start_byte, second.end_byte)
             outer, self.block_end = self.block_end, second.end_byte
             right, also_true, also_false = self.test(second)
-            self.block_end = outer
+            self.block_end, self.last_operand = outer, right
             if operator == "&&":
                 return right, (if_true + also_true)[-8:], []
             return self.operation(operator, left, right), [], (if_false + also_false)[-8:]
         left, right = self.visit(first), self.visit(second)
+        self.last_operand = right
         if operator == "instanceof" and type(left) is Name and right is not None:
             return None, [(left, builtin_of("$Proof", Member(right, "prototype")))], []
         return self.operation(operator, left, right), [], []

@@ -18,6 +18,7 @@ from cgd.facts import (
     Expr,
     Fallback,
     Is,
+    Member,
     Parameter,
     ParameterOf,
     Takes,
@@ -27,7 +28,7 @@ from cgd.languages.builder import either
 from cgd.languages.typescript.base import MOST_OPTIONS, Label, parts_of
 from cgd.languages.typescript.jsdoc import Tag
 from cgd.languages.typescript.variables import Variables
-from cgd.languages.typescript.vocabulary import awaited, builtin_of, item
+from cgd.languages.typescript.vocabulary import RECEIVER, STATIC, awaited, builtin_of, item
 from cgd.languages.walker import line_of
 
 _NEXT_FUNCTION = re.compile(
@@ -138,7 +139,7 @@ class Functions(Variables):
         self.function_scope, self.block_end, self.yields = scope, END, []
         with self.inside(index, scope):
             self.type_parameters(generic, index)
-            self._receiver(node, index, label)
+            self._receiver(node, index, label, expected)
             if tags:
                 self.templates(tags, node, index)
                 self.this = self.tagged(tags, "this") or self.this
@@ -157,13 +158,13 @@ class Functions(Variables):
             is_hidden = self.symbols[index].flags & Is.HIDDEN
             self.bind(name, Defined(index), self.source if is_hidden else index, scope=scope, roles=self.value_roles)
 
-    def _receiver(self, node: Node, index: int, label: Label | None) -> None:
+    def _receiver(self, node: Node, index: int, label: Label | None, expected: Expr) -> None:
         if node.type in _INHERITS_THIS:
             return
         if label is not None and label.name[:1].isupper() and label.kind == "function" and not self.is_typed:
             self.this = This(Defined(index))  # By convention, a constructor.
         else:
-            self.this = label.this if label else None
+            self.this = (label and label.this) or (expected and Member(expected, RECEIVER))
 
     def _body(self, node: Node, body: Node, declared: Expr, expected: Expr) -> Expr:
         """Visit a function's body, and return its result."""
@@ -188,26 +189,29 @@ class Functions(Variables):
         for each in () if listed is None else [listed] if listed.type == "identifier" else listed.named_children:
             if each.type == "comment":
                 self.visit(each)
-            elif parameter := self._parameter(each, tags, expected and ParameterOf(expected, len(found)), binds=binds):
+            elif parameter := self._parameter(each, len(found), tags, expected, binds=binds):
                 found.append(parameter)
         self.symbols[index].parameters = tuple(found)
 
-    def _parameter(self, node: Node, tags: list[Tag], expected: Expr, *, binds: bool) -> Parameter | None:
+    def _parameter(self, node: Node, place: int, tags: list[Tag], function: Expr, *, binds: bool) -> Parameter | None:
         pattern, initial = _pattern_and_default(node)
         is_rest = pattern.type == "rest_pattern"
-        name = self.text(pattern).lstrip(".") if is_rest or pattern.type == "identifier" else "_"
+        name = self.text(pattern).lstrip(".") if is_rest or pattern.type == "identifier" else ""
         if self.is_typed or self.in_comment:
             declared = self.annotation(node.child_by_field_name("type"))
         else:
-            declared = self.commented_type(self.comment_on(node)) or self.tagged(tags, "param", name)
-            if is_rest and any(tag.name == name and tag.type.startswith("...") for tag in tags):
-                declared = builtin_of("Array", declared)
+            declared = self.commented_type(self.comment_on(node)) or self.parameter_type(tags, node, name, place)
         if pattern.type == "this":
-            self.this = declared or self.this
+            if binds:
+                self.this = declared or self.this
+            else:
+                self.bind(STATIC + RECEIVER, declared, scope=self.members_scope(self.owner))
             return None
         if binds:
+            expected = function and ParameterOf(function, place)
             context = expected and builtin_of("Array", expected) if is_rest else expected
             self._bind_parameter(node, pattern, declared, context, initial)
+        name = name or "_"
         if is_rest:
             return Parameter(name, item(declared), Takes.REST)
         return Parameter(name, declared, Takes.OPTIONAL if initial or node.type == "optional_parameter" else 0)

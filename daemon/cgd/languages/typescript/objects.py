@@ -6,7 +6,22 @@ with one such literal, of its attributes and children.
 
 from tree_sitter import Node
 
-from cgd.facts import NONE, Bound, Defined, Expected, Expr, InstanceOf, Is, Member, Name, Result, Sequence, This, TypeOf
+from cgd.facts import (
+    NONE,
+    Bound,
+    Calling,
+    Defined,
+    Expected,
+    Expr,
+    InstanceOf,
+    Is,
+    Member,
+    Name,
+    Result,
+    Sequence,
+    This,
+    TypeOf,
+)
 from cgd.languages.typescript.base import Label, first_part, parts_of
 from cgd.languages.typescript.classes import Classes, words_before
 from cgd.languages.typescript.variables import definition_in, is_import
@@ -65,7 +80,8 @@ class Objects(Classes):
             self.visit(key)
         expected = item(whole) if is_computed else whole and Member(whole, name)
         if written is not None and not definition_in(written):
-            value = self.commented_type(self.comment_on(node)) or self.value(written, expected)
+            declared = self.commented_type(self.comment_on(node))
+            value = self.typed(declared, self.value(written, declared or expected))
             self.bind(name, value, scope=scope, traits=Bound.ALIAS if type(value) is Name or is_import(value) else 0)
             return
         # A callback among a call's options is part of the function that makes the call.
@@ -104,7 +120,7 @@ class Objects(Classes):
                 self.visit(attribute)
             inner = [self.visit(child) for child in children]
             return Sequence(tuple(inner)) if name_node is None else None
-        call = self.call(*self.callee(name_node))
+        call = self.call(*self.callee(name_node), Calling.ELEMENT)
         self.calls[call].spreads = True
         self.annotation(tag.child_by_field_name("type_arguments"))
         if attributes or children:

@@ -92,7 +92,6 @@ declare class WeakRef<T> {
 
 declare class Promise<T> {
   static resolve<U>(value?: U | Promise<U>): Promise<U>;
-  static all<U>(values: U): Promise<U>;
   then<U>(kept?: (value: T) => U | Promise<U>, broken?: any): Promise<U>;
   catch(broken?: any): Promise<T>;
   finally(settled?: any): Promise<T>;

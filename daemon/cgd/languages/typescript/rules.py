@@ -4,9 +4,9 @@ Invariant: a call leads to the member of the receiver's declared type. That one 
 of another links nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from cgd.facts import Expr, Is, Role, space_name
+from cgd.facts import NONE, Edge, Expr, Is, Role, space_name
 from cgd.languages.typescript import manifests, modules
 from cgd.languages.typescript.globals import GLOBAL_NAMES, OBJECT_MEMBERS
 from cgd.languages.typescript.vocabulary import (
@@ -78,15 +78,33 @@ class TypeScriptRules(Rules):
             return found
         if name in GLOBAL_NAMES:
             return (External(name),)
-        found = resolver.declared_members(Space(space_name(_FAMILY, GLOBALS, ""), self), name, role)
+        found = self._declared_globally(resolver, name, role)
         # Scripts that each define a name are not parts of one program.
         files = {entry.unit for entry in found if isinstance(entry, Found) and entry.binding.roles & Role.CALLABLE}
         return found if len(files) < 2 else ()
+
+    def _declared_globally(self, resolver: Resolver, name: str, role: int) -> Entries:
+        return resolver.declared_members(Space(space_name(_FAMILY, GLOBALS, ""), self), name, role)
+
+    def enforces_parameters(self, resolver: Resolver, function: Function) -> bool:
+        return function.symbol.unit.language != "javascript"
+
+    def invents_members(self, resolver: Resolver, value: Value) -> bool:
+        if isinstance(value, Module):
+            whole = resolver.declared_members(value, WHOLE_EXPORT, Role.ANY)
+            return bool(whole) or resolver.note(value.unit, COMMONJS) is not None
+        if isinstance(value, Instance | Class):  # Narrowing gives a value members that a union or bound lacks.
+            return value.symbol.symbol.kind not in ("class", "interface", "enum", "namespace")
+        return True
 
     def extension_space(self, symbol: Declared) -> str | None:
         return None if symbol.is_builtin or symbol.symbol.subject else space_name(_FAMILY, EXTENSIONS, "")
 
     def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
+        if value.name in ("window", "Window"):  # Projects add their own members to it.
+            added = resolver.instances(resolver.values_of(self._declared_globally(resolver, "Window", Role.TYPE)))
+            if found := union(resolver.members(each, name, Role.VALUE) for each in added):
+                return found
         if not value.depth:
             if name == "default":
                 return (value,)
@@ -131,6 +149,17 @@ class TypeScriptRules(Rules):
         if isinstance(parameter, Function) and isinstance(argument, Instance | Tuple):
             return Fit.EXACT if self.as_function(resolver, argument) else Fit.NEVER
         return cost
+
+    def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
+        """A method that is assigned to a prototype, its `subject`, overrides as a class's does."""
+        if symbol.symbol.subject is None or symbol.flags & Is.TYPE:
+            return ()
+        prototypes = resolver.evaluate(symbol.unit, symbol.symbol.subject)
+        bases = union(resolver.bases(each.symbol) for each in prototypes if isinstance(each, Instance))
+        inherited = union(resolver.members(base, symbol.symbol.name) for base in bases)
+        found = [each for each in inherited if isinstance(each, Found) and each.binding.symbol != NONE]
+        members = [resolver.symbol_at(each.unit, each.binding.symbol) for each in found]
+        return [(Edge.OVERRIDES, each) for each in members if each.flags & Is.VIRTUAL and each is not symbol]
 
     def intrinsic(self, resolver: Resolver, unit: Unit, name: str, operands: tuple[Expr, ...], role: int) -> Entries:
         return _INTRINSICS[name](resolver, unit, operands, role)
@@ -192,12 +221,39 @@ def _argument(resolver: Resolver, unit: Unit, value: Value, builtin: str, index:
     return None
 
 
-def _await(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
-    def settled(value: Value) -> Values:
+def _settled(resolver: Resolver, unit: Unit, values: Values) -> Values:
+    found = []
+    for value in values:
         promised = _argument(resolver, unit, value, "Promise")
-        return (value,) if promised is None else union(map(settled, promised))
+        found.append((value,) if promised is None else _settled(resolver, unit, promised))
+    return union(found)
 
-    return union(map(settled, resolver.evaluate(unit, operands[0])))
+
+def _await(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    return _settled(resolver, unit, resolver.evaluate(unit, operands[0]))
+
+
+def _await_each(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """What `Promise.all` gives."""
+
+    def each_settled(value: Value) -> Value:
+        if isinstance(value, Tuple) and value.whole:
+            items = tuple(_settled(resolver, unit, item) for item in value.items)
+            return Tuple(items, Instance(value.whole.symbol, (union(items),)))
+        if isinstance(value, Instance):
+            return Instance(value.symbol, tuple(_settled(resolver, unit, each) for each in value.arguments))
+        return value
+
+    return tuple(map(each_settled, resolver.evaluate(unit, operands[0])))
+
+
+def _instance(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """A value of a type that may be a constructor function."""
+    values = resolver.instances(resolver.evaluate(unit, operands[0], Role.TYPE))
+    return tuple(
+        Instance(each.symbol) if isinstance(each, Function) and not each.symbol.flags & Is.HIDDEN else each
+        for each in values
+    )
 
 
 def _element(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
@@ -246,6 +302,8 @@ def _bound(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int
 _INTRINSICS: dict[str, Callable[[Resolver, Unit, tuple[Expr, ...], int], Entries]] = {
     "require": _require,
     "await": _await,
+    "await_each": _await_each,
+    "instance": _instance,
     "element": _element,
     "returned": _returned,
     "narrow": _narrow,

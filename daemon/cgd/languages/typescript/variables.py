@@ -48,6 +48,8 @@ class Variables(Flow):
 
     def destructure(self, pattern: Node, value: Expr, bind: Callable[[Node, Expr], None]) -> None:
         """Give each name in a pattern its part of a value."""
+        if pattern.named_child_count > 1 and not is_import(value):
+            value = self.shared(value)
         match pattern.type:
             case "identifier" | "shorthand_property_identifier_pattern":
                 bind(pattern, value)
