@@ -45,7 +45,8 @@ class _Declarations(Statements):
         self._unnamed_imports: list[str] = []
 
     def run(self) -> Facts:
-        self.visit(self.root)
+        for tree in self.trees():
+            self.visit(tree)
         self.widen_called_variables()
         self.scopes[0].space = f"./{self.notes.setdefault('package', '')}"
         self.notes["imports"] = " ".join(self._unnamed_imports)

@@ -53,6 +53,8 @@ def _members_of(
 ) -> Iterator[tuple[Key, Function | None]]:
     """Return a type's own methods, and its fields, which hide deeper methods."""
     for shape in reversed(_with_standard(resolver, user, holder.shapes)):
+        if isinstance(shape, Instance) and len(members.embedded(resolver, shape)) < len(shape.symbol.symbol.bases):
+            unseen.add(repr(shape.symbol))  # It embeds something that cannot be found.
         if isinstance(shape, External):
             unseen.add(shape.name)
         elif isinstance(shape, Instance) and shape.symbol.flags & Is.INTERFACE:

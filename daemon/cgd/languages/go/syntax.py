@@ -7,12 +7,15 @@ visible before its declaration.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser, Range
 
 from cgd.facts import Expr, Name
-from cgd.languages.walker import Walker
+from cgd.languages.walker import Walker, grammar
 
+_DECLARATION = re.compile(rb"^(?:func|type|var|const)\b", re.MULTILINE)
 _DIRECTIVE = re.compile(rb"//(?:line |export |extern |[a-z0-9]+:[a-z0-9])")
 
 
@@ -32,6 +35,27 @@ class GoWalker(Walker):
         self.imported_names: defaultdict[str, set[str]] = defaultdict(set)
         """What is used of each import path."""
         self._spaces: dict[str, int] = {}
+
+    def trees(self) -> Iterator[Node]:
+        """Return the file's tree. An unclosed bracket swallows all after it, so a broken file is parsed in pieces."""
+        if not self.root.has_error:
+            yield self.root
+            return
+        starts = [match.start() for match in _DECLARATION.finditer(self.code) if self._may_split(match.start())]
+        row = 0
+        for start, end in pairwise([0, *starts, len(self.code)]):
+            last_row = row + self.code.count(b"\n", start, end)
+            piece = Range((row, 0), (last_row, 0), start, end)
+            yield Parser(grammar("go"), included_ranges=[piece]).parse(self.code).root_node
+            row = last_row
+
+    def _may_split(self, position: int) -> bool:
+        """Whether a position is outside all strings, comments and sound declarations."""
+        word = self.root.descendant_for_byte_range(position, position + 1)
+        if not position or word is None or word.start_byte < position or word.type.endswith("_content"):
+            return False
+        top = self.root.child_with_descendant(word)
+        return top is None or top.has_error or top.start_byte == position
 
     def open_block(self) -> tuple[int, bool]:
         """Start a block, and return what `close_block` needs."""
