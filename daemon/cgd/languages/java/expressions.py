@@ -281,9 +281,9 @@ class Expressions(TypeSyntax):
             base = InRole(base, Role.TYPE)
         if name.type == "new":
             return InRole(base, Role.TYPE)
-        method = Member(base, self.text(name))
-        self.mention(Intrinsic("referenced", (method, target)), line_of(name), role=Role.CALLABLE)
-        return InRole(method, Role.CALLABLE)
+        method = Intrinsic("referenced", (Member(base, self.text(name)), target))
+        self.mention(method, line_of(name), role=Role.CALLABLE)
+        return method
 
     # Operators.
 

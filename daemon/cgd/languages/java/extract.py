@@ -29,7 +29,7 @@ from cgd.facts import (
 from cgd.languages.java.expressions import as_parameter
 from cgd.languages.java.members import Members, modifiers_of
 from cgd.languages.java.type_syntax import ANNOTATIONS, KEYWORD_TYPES, parts
-from cgd.languages.java.words import ELEMENT, ON_DEMAND, PACKAGE, STATIC_IMPORT
+from cgd.languages.java.words import ELEMENT, OBJECT, ON_DEMAND, PACKAGE, STATIC_IMPORT
 from cgd.languages.walker import line_of
 
 _KINDS = {
@@ -154,7 +154,7 @@ class JavaWalker(Members):
         superclass: Expr = _OBJECT
         if node.type == "enum_declaration":
             superclass = Generic(Builtin("Enum"), (InstanceOf(Defined(index)),))
-        interfaces: list[Expr] = []
+        interfaces: list[Expr] = [Builtin("Annotation")] if node.type == "annotation_type_declaration" else []
         for child in node.named_children:
             if child.type == "superclass" and (written := parts(child)):
                 superclass = self.type_name(written[-1], Edge.EXTENDS)
@@ -163,7 +163,8 @@ class JavaWalker(Members):
                 interfaces += [self.type_name(each, edge) for listed in parts(child) for each in parts(listed)]
             elif child.type == "permits":
                 self.visit_children(child)
-        self.symbols[index].bases = tuple(interfaces) if self.in_interface() else (superclass, *interfaces)
+        is_root = self.in_interface() or self.symbols[index].modifiers[0] == OBJECT
+        self.symbols[index].bases = tuple(interfaces) if is_root else (superclass, *interfaces)
         return superclass
 
     def anonymous_class(self, body: Node, base: Expr) -> Expr:

@@ -5,7 +5,7 @@ Invariant: each gives the static type that the compiler would, or nothing.
 
 from collections.abc import Callable
 
-from cgd.facts import Expected, Expr, Imported, Literal, Member, Name, Role
+from cgd.facts import Expected, Expr, Imported, Literal, Name, Role
 from cgd.languages.java import methods, overloads, packages, subtypes
 from cgd.languages.java.subtypes import NUMBERS, UNBOXED, is_variable, name_of, sole
 from cgd.semantics.resolver import Resolver
@@ -101,25 +101,37 @@ def _returned(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
 
 
 def _referenced(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
-    """The overload that a method reference means, given its target."""
+    """The overload that a method reference means, with the type arguments that its target gives it."""
     named, target = operands
-    found = resolver.evaluate(unit, named, Role.CALLABLE)
-    functions = [each for each in found if isinstance(each, Function)]
-    if len(functions) < 2 or not isinstance(named, Member):
-        return tuple(functions)
+    functions = tuple(each for each in resolver.evaluate(unit, named, Role.CALLABLE) if isinstance(each, Function))
+    if not functions or (len(functions) == 1 and not _has_variables(resolver.result_of(functions[0].symbol))):
+        return functions
     wanted = next(iter(methods.functional_method(resolver, sole(resolver.evaluate(unit, target)))), None)
     if not isinstance(wanted, Function):
         counts = {methods.arity(each) for each in functions}
-        rivals = overloads.candidates(resolver, unit, found, min(counts))
+        rivals = overloads.candidates(resolver, unit, functions, min(counts))
         return tuple(rivals) if len(counts) == len(rivals) == 1 else ()
     types = resolver.remember(methods.parameter_types, wanted)
-    arguments = [overloads.Argument(None if each and is_variable(each) else each) for each in types]
+    arguments = [overloads.Argument(None if is_variable(each) else each) for each in types]
     chosen: list[Function] = []
     for skipped in (0, 1)[: len(arguments) + 1]:  # In `Type::method`, the first argument may be the receiver.
         fitting = tuple(each for each in functions if methods.takes_receiver(each) == skipped)
         rivals = overloads.candidates(resolver, unit, fitting, len(arguments) - skipped)
         chosen += overloads.best(resolver, unit, rivals, arguments[skipped:])
-    return tuple(chosen) if len(chosen) == 1 else ()
+    meant = chosen if len(functions) > 1 else functions
+    return (_given_arguments(resolver, meant[0], types),) if len(meant) == 1 else ()
+
+
+def _given_arguments(resolver: Resolver, function: Function, types: tuple[Value | None, ...]) -> Function:
+    variables = function.variables
+    if methods.takes_receiver(function) and types:
+        receiver = types[0] and subtypes.captured(resolver, types[0])
+        seen = receiver and resolver.as_ancestor(receiver, methods.owner_of(resolver, function.symbol))
+        variables, types = (resolver.variables_of(seen) if seen else ()) + variables, types[1:]
+    learnt: dict[Declared, Values] = {}
+    for index, given in enumerate(types):
+        _unify(resolver, sole(resolver.parameter_of(function, index)), given, function.symbol, learnt)
+    return Function(function.symbol, function.receiver, variables + tuple(learnt.items()))
 
 
 def _targeted(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
@@ -164,14 +176,18 @@ def _has_variables(values: Values) -> bool:
 def _unify(
     resolver: Resolver, given: Value | None, wanted: Value | None, owner: Declared, learnt: dict[Declared, Values]
 ) -> None:
-    """Learn what `owner`'s type variables must be, for a type that has them to be one that is wanted."""
+    """Learn what `owner`'s type variables must be, for a type that has them to match another."""
     if not isinstance(given, Instance) or wanted is None:
         return
     if is_variable(given):
         if given.symbol.unit is owner.unit and given.symbol.symbol.parent == owner.index:
             learnt.setdefault(given.symbol, (wanted,))
-    elif isinstance(wanted, Instance) and (seen := resolver.as_ancestor(given, wanted.symbol)):
-        for ours, theirs in zip(seen.arguments, wanted.arguments, strict=False):
+    elif isinstance(wanted, Instance):
+        if seen := resolver.as_ancestor(given, wanted.symbol):
+            given = seen
+        else:
+            wanted = resolver.as_ancestor(wanted, given.symbol) or Instance(given.symbol)
+        for ours, theirs in zip(given.arguments, wanted.arguments, strict=False):
             _unify(resolver, sole(ours), sole(theirs), owner, learnt)
 
 

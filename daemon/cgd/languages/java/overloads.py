@@ -66,12 +66,17 @@ def candidates(resolver: Resolver, unit: Unit, callees: Values, count: int) -> l
 
 def _hides(resolver: Resolver, nearer: Function, other: Function) -> bool:
     are_siblings = nearer.symbol.unit is other.symbol.unit and nearer.symbol.symbol.parent == other.symbol.symbol.parent
-    return nearer.symbol is other.symbol if are_siblings else methods.same_signature(resolver, nearer, other)
+    if are_siblings:
+        return nearer.symbol is other.symbol
+    stands_for_all = nearer.symbol.is_builtin and is_variadic(nearer)
+    return stands_for_all or methods.same_signature(resolver, nearer, other)
 
 
 def _argument(resolver: Resolver, unit: Unit, expression: Expr, source: int) -> Argument:
     if isinstance(expression, Defined | InRole):
         return Argument(functions=resolver.evaluate(unit, expression))
+    if isinstance(expression, Intrinsic) and expression.name == "referenced":
+        return Argument(functions=resolver.evaluate(unit, expression.operands[0], Role.CALLABLE))
     if isinstance(expression, Intrinsic) and expression.name == "null":
         return Argument(is_null=True)
     if isinstance(expression, Result) and (declared := _declared_result(resolver, unit, expression)):

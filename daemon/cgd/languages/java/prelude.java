@@ -45,8 +45,9 @@ final class Class<T> implements Type, GenericDeclaration, Serializable {
   Constructor<T> getConstructor(Object... any); Constructor<T> getDeclaredConstructor(Object... any); Constructor<?>[] getConstructors(); Constructor<?>[] getDeclaredConstructors();
   Method getMethod(Object... any); Method getDeclaredMethod(Object... any); Method[] getMethods(); Method[] getDeclaredMethods(); Field getField(String n); Field getDeclaredField(String n); Field[] getFields(); Field[] getDeclaredFields();
   String getName(); String getSimpleName(); String getCanonicalName(); Class<?> getSuperclass(); Class<?> getComponentType(); Class<?> getEnclosingClass(); Class<?> getDeclaringClass(); Class<?>[] getInterfaces(); Type getGenericSuperclass(); Type[] getGenericInterfaces();
-  ClassLoader getClassLoader(); int getModifiers(); boolean isInstance(Object o); boolean isAssignableFrom(Class<?> c); boolean isArray(); boolean isInterface(); boolean isPrimitive(); InputStream getResourceAsStream(String n); URL getResource(String n);
+  Package getPackage(); ClassLoader getClassLoader(); int getModifiers(); boolean isInstance(Object o); boolean isAssignableFrom(Class<?> c); boolean isArray(); boolean isInterface(); boolean isPrimitive(); InputStream getResourceAsStream(String n); URL getResource(String n);
 }
+class Package implements AnnotatedElement { String getName(); }
 class ClassLoader { Class<?> loadClass(String n); ClassLoader getParent(); InputStream getResourceAsStream(String n); URL getResource(String n); static ClassLoader getSystemClassLoader(); }
 class Thread implements Runnable { void run(); void start(); void interrupt(); String getName(); static Thread currentThread(); ClassLoader getContextClassLoader(); }
 class ThreadLocal<T> { T get(); void set(T v); void remove(); static <S> ThreadLocal<S> withInitial(Supplier<S> s); }
@@ -177,6 +178,9 @@ class HashMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable
 class TreeMap<K, V> extends AbstractMap<K, V> implements NavigableMap<K, V>, Cloneable, Serializable { TreeMap(Map<K, V> m) {} TreeMap(Comparator<K> c) {} }
 class EnumMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable {} class IdentityHashMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable {} class WeakHashMap<K, V> extends AbstractMap<K, V> {}
 class Dictionary<K, V> { Enumeration<K> keys(); Enumeration<V> elements(); } class Hashtable<K, V> extends Dictionary<K, V> implements Map<K, V>, Cloneable, Serializable {} class Properties extends Hashtable<Object, Object> { String getProperty(String k); String getProperty(String k, String v); }
+class Calendar implements Cloneable, Comparable<Calendar>, Serializable { int get(int field); Date getTime(); long getTimeInMillis(); TimeZone getTimeZone(); static Calendar getInstance(Object... any); } class GregorianCalendar extends Calendar {}
+class TimeZone implements Cloneable, Serializable { String getID(); static TimeZone getDefault(); static TimeZone getTimeZone(Object id); }
+class Random implements Serializable { int nextInt(Object... any); long nextLong(Object... any); double nextDouble(Object... any); boolean nextBoolean(); }
 final class Locale implements Cloneable, Serializable { static Locale ROOT, US, ENGLISH; static Locale getDefault(); } class Date implements Cloneable, Comparable<Date>, Serializable { long getTime(); } final class UUID implements Comparable<UUID>, Serializable { static UUID randomUUID(); static UUID fromString(String s); }
 final class ServiceLoader<S> implements Iterable<S> { static <T> ServiceLoader<T> load(Class<T> c, Object... any); Optional<S> findFirst(); }
 final class Optional<T> {

@@ -8,14 +8,13 @@ from collections.abc import Iterable, Sequence
 
 from cgd.facts import Call, Expr, Is, Role
 from cgd.languages.java import intrinsics, methods, modules, overloads, packages, subtypes
-from cgd.languages.java.words import ACCESSOR, CONSTRUCTOR
+from cgd.languages.java.words import ACCESSOR, CONSTRUCTOR, OBJECT
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
     Class,
     Declared,
     Entries,
-    Entry,
     External,
     Found,
     Inherited,
@@ -57,13 +56,12 @@ class JavaRules(Rules):
         # A type's own nested types come first, since its bases may name them.
         if role == Role.TYPE and (nested := resolver.own_members(owner, name, role)):
             return nested
-        found = resolver.declared_members(value, name, role)
+        found = resolver.declared_members(subtypes.captured(resolver, value), name, role)
         is_open = bool(resolver.remember(_outside_ancestors, owner))
         if all_external(found):
             if name not in methods.OBJECT_METHODS:
                 return found if is_open else ()
             found = ()
-        found = tuple(map(_without_unknown_variables, found))
         if role == Role.VALUE and len(found) > 1:  # A field obscures a nested type.
             return tuple(each for each in found if isinstance(each, Found) and not each.defines) or found
         if role != Role.CALLABLE or name == CONSTRUCTOR:
@@ -107,15 +105,8 @@ def _outside_ancestors(resolver: Resolver, symbol: Declared) -> Values:
         each
         for each in resolver.ancestry(symbol)
         if not isinstance(each, Instance)
-        or (each.symbol.is_builtin and not subtypes.is_variable(each) and subtypes.name_of(each) != subtypes.OBJECT)
+        or (each.symbol.is_builtin and not subtypes.is_variable(each) and subtypes.name_of(each) != OBJECT)
     )
-
-
-def _without_unknown_variables(entry: Entry) -> Entry:
-    """A variable whose argument is `?` or unknown still has its bound."""
-    if not isinstance(entry, Found) or all(values for _, values in entry.variables):
-        return entry
-    return Found(entry.unit, entry.binding, entry.receiver, tuple(pair for pair in entry.variables if pair[1]))
 
 
 RULES = JavaRules()

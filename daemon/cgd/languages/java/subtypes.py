@@ -7,7 +7,7 @@ ancestors of a dependency's class.
 from typing import Final, TypeGuard
 
 from cgd.facts import Builtin, InstanceOf, Is
-from cgd.languages.java.words import ARRAY
+from cgd.languages.java.words import ARRAY, OBJECT
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Declared, External, Instance, Unit, Value, Values
 
@@ -15,7 +15,6 @@ NO: Final = 0
 MAYBE: Final = 1
 YES: Final = 2
 
-OBJECT: Final = "java.lang.Object"
 STRING: Final = "java.lang.String"
 BOXES: Final = {
     "boolean": "Boolean", "byte": "Byte", "short": "Short", "char": "Character", "int": "Integer", "long": "Long",
@@ -56,6 +55,19 @@ def element_of(array: Value | None) -> Value | None:
 
 def builtin(resolver: Resolver, unit: Unit, name: str) -> Values:
     return resolver.evaluate(unit, InstanceOf(Builtin(name)))
+
+
+def captured(resolver: Resolver, value: Value) -> Value:
+    """Give a type argument that is `?` the bound of its variable, and leave the variable where it is unknown."""
+    if not isinstance(value, Instance) or all(each and name_of(each[0]) != OBJECT for each in value.arguments):
+        return value
+    arguments = tuple(
+        (resolver.bases(variable) or given if name_of(given[0]) == OBJECT else given)
+        if given
+        else (Instance(variable),)
+        for variable, given in resolver.variables_of(value)
+    )
+    return Instance(value.symbol, arguments, value.is_this)
 
 
 def erasure(resolver: Resolver, value: Value | None) -> str:

@@ -19,6 +19,7 @@ ANNOTATIONS = frozenset(("annotation", "marker_annotation"))
 _ASIDES = COMMENTS | ANNOTATIONS
 _KEYWORDS = frozenset(("integral_type", "floating_point_type", "boolean_type", "void_type"))
 _ARRAY = Builtin(ARRAY)
+_ANYTHING = InstanceOf(Builtin("Object"))
 
 
 def parts(node: Node) -> list[Node]:
@@ -42,7 +43,7 @@ class TypeSyntax(Walker):
             return self.with_dimensions(self.declared_type(node.child_by_field_name("element")), node)
         if kind in ("wildcard", "annotated_type"):
             inner = self._unannotated(node)
-            return self.declared_type(inner[-1]) if inner else None
+            return self.declared_type(inner[-1]) if inner else _ANYTHING
         named = self.type_name(node)
         return None if named is None else InstanceOf(named)
 

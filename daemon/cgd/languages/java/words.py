@@ -9,6 +9,7 @@ from typing import Final
 ARRAY: Final = "$Array"
 ELEMENT: Final = "$element"
 """The field of an array or an iterable that has the type of its elements."""
+OBJECT: Final = "java.lang.Object"
 CONSTRUCTOR: Final = "<init>"
 
 # Keys of `Facts.notes`. Lists are separated by spaces.
