@@ -137,6 +137,8 @@ def _type(shape: shapes.Type) -> str:
             return f"list of {_type(shape.item_type)}"
         case shapes.DictType():
             return f"{_type(shape.value_type)} by name"
+        case shapes.TupleType():
+            return f"[{', '.join(map(_type, shape.item_types))}]"
     return _SCALARS[type(shape)]
 
 

@@ -1,11 +1,24 @@
 """Every operation, in the order of the help and the reference."""
 
+from cg.protocol.exploring import Context, Explore
 from cg.protocol.parameters import AnyRequest
 from cg.protocol.questions import QUESTIONS
 from cg.protocol.reviewing import Affected, Changes
 from cg.protocol.workspaces import Export, Index, Init, Remove, Status, Sync
 
-OPERATIONS: tuple[type[AnyRequest], ...] = (Init, Status, *QUESTIONS, Affected, Changes, Export, Sync, Index, Remove)
+OPERATIONS: tuple[type[AnyRequest], ...] = (
+    Init,
+    Status,
+    *QUESTIONS,
+    Affected,
+    Changes,
+    Explore,
+    Context,
+    Export,
+    Sync,
+    Index,
+    Remove,
+)
 
 COMMANDS = {operation.command: operation for operation in OPERATIONS}
 TOOLS = {operation.tool: operation for operation in OPERATIONS if operation.tool}

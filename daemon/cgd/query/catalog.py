@@ -6,14 +6,19 @@ Invariant: a reply's text is made from the request and the reply alone, so it sa
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from cg.protocol.exploring import Context, Explore
 from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import Callees, Callers, Files, Impact, Node, Search
 from cg.protocol.reviewing import Affected, Changes
 from cgd.query import calls, impact, node, search, tree
+from cgd.query.context import context
+from cgd.query.explore import explore
 from cgd.query.review.affected import affected
 from cgd.query.review.changes import changes
 from cgd.query.text.calls import callees_text, callers_text
 from cgd.query.text.common import joined
+from cgd.query.text.context import context_text
+from cgd.query.text.explore import explore_text
 from cgd.query.text.impact import impact_text
 from cgd.query.text.node import node_text
 from cgd.query.text.review import affected_text, changes_text
@@ -38,6 +43,8 @@ _CATALOG: dict[type, _Question] = {
     Files: _Question(tree.files, files_text),
     Affected: _Question(affected, affected_text),
     Changes: _Question(changes, changes_text),
+    Explore: _Question(explore, explore_text),
+    Context: _Question(context, context_text),
 }
 
 
