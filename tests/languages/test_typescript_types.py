@@ -226,3 +226,28 @@ def test_a_syntax_error_keeps_the_rest(check):
         function broken() { const x = ; }
         export function after() { before(); }    // @calls before
     """)
+
+
+def test_syntax_that_the_grammar_lacks_is_no_error(check, client):
+    root = check(
+        STORES
+        + r"""
+        === a.ts
+        import { Disk, Cloud } from "./stores";
+        export type * from "./stores";
+        type Quoted = `\`${string}\``;
+        interface Box<in out T> { get(): T }     // @def get get
+        declare const open: {                    // @def open
+          (): Box<Disk>
+          /** With no semicolon above. */
+          <T>(key: T): Box<Cloud>
+        };
+        open(1).get().save();                    // @calls open get cloud
+        const same =
+          <T>(value: T) => value;
+        same(open()).get().save();               // @calls a.ts#same open get disk
+    """
+    )
+    signatures = [each.get("signature") for each in client.export(root)]
+    assert "interface Box<in out T>" in signatures
+    assert "syntax error" not in repr(client.status(root))

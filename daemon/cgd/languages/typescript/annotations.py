@@ -72,10 +72,8 @@ class Annotations(Base):
     def type_parameters(self, listed: Node | None, index: int) -> None:
         """Bind a symbol's type parameters in the current scope."""
         for each in parts_of(listed) if listed else ():
-            # The grammar takes `in` and `out` for the name, and the name for an error.
-            names = [part for part in each.named_children if part.type in ("type_identifier", "ERROR")]
-            if names and (words := self.text(names[-1]).split()):
-                variable = self.type_variable(words[-1], each, index)
+            if name := each.child_by_field_name("name"):
+                variable = self.type_variable(self.text(name), each, index)
                 constraint = self.annotation(each.child_by_field_name("constraint"))
                 default = self.annotation(each.child_by_field_name("value"))
                 if bound := constraint or default:

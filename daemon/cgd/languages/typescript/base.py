@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from cgd.facts import END, NONE, Binding, Expr, Is, Role
+from cgd.facts import END, NONE, Binding, Either, Expr, Is, Role
+from cgd.languages.builder import either
 from cgd.languages.typescript.vocabulary import AS_VALUE
 from cgd.languages.walker import Walker
 
@@ -28,6 +29,12 @@ class Label:
     flags: int = 0
     container: str | None = None
     this: Expr = None
+
+
+def any_of(first: Expr, second: Expr) -> Expr:
+    """Join two choices, so that a long chain of them stays flat and short."""
+    options = [each for choice in (first, second) for each in (choice.options if type(choice) is Either else (choice,))]
+    return either(options[:MOST_OPTIONS])
 
 
 def parts_of(node: Node) -> list[Node]:

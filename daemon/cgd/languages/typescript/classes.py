@@ -193,7 +193,7 @@ class Classes(Functions):
                 comment = comment if decorators else self.last_comment
                 decorators.append(node)
             elif kind in _SIGNATURES:
-                signature = self.function(node, Label(kind, node, node, None, flags=Is.HIDDEN | Is.OVERLOAD))
+                signature = self.function(node, Label("", node, node, None, flags=Is.HIDDEN | Is.OVERLOAD))
                 self.bind(_SIGNATURES[kind], Defined(signature), scope=scope)
             elif kind == "index_signature":
                 self._index_signature(node, scope)

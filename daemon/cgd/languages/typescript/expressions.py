@@ -25,8 +25,7 @@ from cgd.facts import (
     Sequence,
     Super,
 )
-from cgd.languages.builder import either
-from cgd.languages.typescript.base import FUNCTIONS, MOST_OPTIONS, first_part, parts_of
+from cgd.languages.typescript.base import FUNCTIONS, MOST_OPTIONS, any_of, first_part, parts_of
 from cgd.languages.typescript.jsdoc import JSDoc
 from cgd.languages.typescript.vocabulary import OWN_EXPORTS, awaited, builtin_of, element, item, required
 from cgd.languages.walker import line_of, literal
@@ -251,7 +250,7 @@ class Expressions(JSDoc):
     @staticmethod
     def operation(operator: str, left: Expr, right: Expr) -> Expr:
         if operator in ("||", "??"):
-            return either((left, right))
+            return any_of(left, right)
         if operator == "&&":
             return right
         if operator != "+":

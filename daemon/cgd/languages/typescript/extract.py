@@ -10,6 +10,7 @@ from cgd.facts import NONE, Bound, Defined, Edge, Expr, Facts, Imported, Instanc
 from cgd.languages.typescript.assignments import Assignments
 from cgd.languages.typescript.base import FUNCTIONS, Label, first_part, parts_of
 from cgd.languages.typescript.expressions import TAKES_CONTEXT
+from cgd.languages.typescript.repairs import repaired
 from cgd.languages.typescript.variables import definition_in
 from cgd.languages.typescript.vocabulary import EXTENSIONS, GLOBALS, WHOLE_EXPORT, required
 from cgd.languages.walker import line_of
@@ -18,8 +19,13 @@ _OWN_SYMBOL = frozenset({"call_expression", "new_expression", "as_expression", "
 
 
 def extract(source: bytes, language: str) -> Facts:
-    file = _File(source, language)
-    if language == "javascript" and file.root.has_error:
+    parsed = source if language == "javascript" else repaired(source, language)
+    file = _File(parsed, language)
+    file.code = source
+    if file.root.has_error and parsed != source:
+        written = _File(source, language)
+        file = file if written.root.has_error else written
+    elif file.root.has_error and language == "javascript":
         # Flow's annotations are near enough to TypeScript's.
         typed = _File(source, "tsx")
         file = typed if not typed.root.has_error or b"@flow" in source[:2000] else file

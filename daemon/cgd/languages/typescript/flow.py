@@ -6,8 +6,7 @@ Invariant: a test narrows a name only over the stretch of code that cannot run u
 from tree_sitter import Node
 
 from cgd.facts import Bound, Expr, Guard, Intrinsic, Member, Name, Result
-from cgd.languages.builder import either
-from cgd.languages.typescript.base import first_part, parts_of
+from cgd.languages.typescript.base import any_of, first_part, parts_of
 from cgd.languages.typescript.expressions import Expressions
 from cgd.languages.typescript.vocabulary import builtin_of
 from cgd.languages.walker import last_line_of, line_of, one_line
@@ -108,7 +107,7 @@ class Flow(Expressions):
     def on_ternary_expression(self, node: Node, expected: Expr = None) -> Expr:
         _, if_true, if_false = self.test(node.child_by_field_name("condition"))
         first = self.branch(node.child_by_field_name("consequence"), if_true, expected)
-        return either((first, self.branch(node.child_by_field_name("alternative"), if_false, expected)))
+        return any_of(first, self.branch(node.child_by_field_name("alternative"), if_false, expected))
 
     def on_if_statement(self, node: Node) -> Expr:
         condition = node.child_by_field_name("condition")

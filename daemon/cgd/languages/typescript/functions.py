@@ -129,7 +129,7 @@ class Functions(Variables):
     def function(self, node: Node, label: Label | None, expected: Expr = None) -> int:
         body = node.child_by_field_name("body")
         if label is None:
-            index = self.declare("function", "function", node, flags=Is.HIDDEN)
+            index = self.declare("", "function", node, flags=Is.HIDDEN)
         else:
             index = self.declare_as(label, self.signature(label.span, body).removesuffix("=>"))
         tags = [] if self.is_typed else self.tags(label.comment if label else self.comment_on(node))

@@ -194,7 +194,7 @@ class Variables(Flow):
         if traits and type(value) is not Member:
             self.mention(value, line_of(node))
         binding = self.bind(name, value, symbol, scope=scope, traits=traits, roles=self.value_roles)
-        if any(each.roles == binding.roles and not each.start for each in self.scopes[scope].names[name][:-1][:4]):
+        if any(each.roles == binding.roles and not each.start for each in self.scopes[scope].names[name][-5:-1]):
             binding.start, binding.until = node.end_byte, self.block_end  # A second `var` is an assignment.
 
     def assign_name(self, node: Node, value: Expr, after: int) -> None:
