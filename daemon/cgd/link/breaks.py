@@ -147,7 +147,7 @@ class Judge:
         # By spelling alone, so that a use is still recognised after the function around it is renamed.
         lost = {use.spelling: use for use in before if use.targets and public_id(use.targets[0]) in self._gone}
         for use in after:
-            if use.targets or (_is_import(use.site) and isinstance(_subject(use.site), Member)):
+            if use.targets:
                 continue
             same = written.get((use.source, use.spelling))
             # What the line, even a new one, would have meant among the other files as they were.
@@ -220,9 +220,8 @@ class Judge:
         is_gone = public_id(target) in self._gone
         if not entries:
             return _Fault(f"`{name}` is gone" if is_gone else f"`{name}` is no longer in scope", True)
-        return (
-            _Fault(f"`{name}` is gone", False) if is_gone and all_external(entries) and _names(name, target) else None
-        )
+        is_outside_now = all_external(entries) and name in (target.symbol.name, target.symbol.container)
+        return _Fault(f"`{name}` is gone", False) if is_gone and is_outside_now else None
 
     def _import_fault(self, unit: Unit, expression: Imported) -> _Fault | None:
         values = self._now.evaluate(unit, expression, Role.ANY)
@@ -269,10 +268,6 @@ class Judge:
         return any(isinstance(each, Instance) and public_id(each.symbol) == ancestor_id for each in ancestry)
 
 
-def _names(name: str, target: Declared) -> bool:
-    return name in (target.symbol.name, target.symbol.container)
-
-
 def _aliases(entries: Entries) -> list[Found]:
     """Return the entries if they are all only other names, as imports are."""
     found = [each for each in entries if isinstance(each, Found) and each.binding.traits & Bound.ALIAS]
@@ -283,12 +278,14 @@ def _may_be_optional(unit: Unit, site: Call | Mention) -> bool:
     """Whether an import stands in a block of its own, such as one that catches its failure."""
     if isinstance(site, Call):
         return False
+    following = unit.facts.mentions[unit.facts.mentions.index(site) + 1 :][:1]
+    taken = [each.target for each in following if getattr(each.target, "base", None) == site.target] or [site.target]
     bindings = [
         binding
         for scope in unit.facts.scopes
         for named in scope.names.values()
         for binding in named
-        if binding.traits & Bound.ALIAS and site.target in (binding.value, getattr(binding.value, "base", None))
+        if binding.traits & Bound.ALIAS and binding.value in taken
     ]
     return bool(bindings) and all(binding.until != END for binding in bindings)
 

@@ -42,6 +42,7 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
         return _as_changed(entry, _users(snapshot, layout, comparison, entry))
 
     breaks = sorted(comparison.breaks, key=lambda each: (not each.sure, each.file, each.line))
+    counts = Counter(each.change for each in changed)
     entries: list[Break | SymbolChange] = [*breaks, *changed]
     items, page = paging.cut(entries, request.offset, request.limit, make, change_cost, paging.BUDGET - _SUMMARY_BUDGET)
     return ChangesReply(
@@ -51,7 +52,7 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
         doubtful=sum(not each.sure for each in breaks),
         breaks=[item for item in items if isinstance(item, BrokenUse)],
         symbols=[item for item in items if isinstance(item, ChangedSymbol)],
-        symbol_counts=dict(Counter(each.change for each in changed)),
+        symbol_counts={change: counts[change] for change in _GRAVEST_FIRST if counts[change]},
         tests=[step.symbol.path for step in selection.steps[:_FIRST_TESTS]],
         affected_tests=len(selection.steps),
         unjudged=selection.unjudged,

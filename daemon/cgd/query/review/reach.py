@@ -223,7 +223,11 @@ class Reach:
         phrase = searchable(symbol.name)
         if not phrase or self._layout.is_test(symbol) or not self._is_first("name", phrase):
             return
-        spellers = review.spelling(self._snapshot, phrase, in_tests=True)
+        spellers = [
+            each
+            for each in review.spelling(self._snapshot, phrase, in_tests=True)
+            if each.family == symbol.family and (self._layout.is_test(each) or not each.is_file)
+        ]
         cost = _GUESS + len({each.path for each in spellers}).bit_length() // 2
         for speller in spellers:
             self._go(step, speller, Mode.END if self._layout.is_test(speller) else Mode.USED, "name", cost)

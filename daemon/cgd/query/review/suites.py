@@ -65,8 +65,8 @@ class Layout:
 
     def named_after(self, path: str) -> list[ListedFile]:
         """Return the suites whose names say that they test a file."""
-        subject = _subject(path)
-        return self._by_subject.get(subject, []) if subject else []
+        subject, file = _subject(path), self.files.get(path)
+        return [each for each in self._by_subject.get(subject, ()) if subject and file and each.family == file.family]
 
 
 def _folders(path: str) -> list[str]:

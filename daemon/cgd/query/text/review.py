@@ -43,9 +43,8 @@ def _test_line(test: AffectedTest) -> str:
     hops = [_hop(hop, test.file) for hop in test.chain]
     if len(hops) > _LONGEST_CHAIN:
         hops[_LONGEST_CHAIN - 3 : -2] = [f"…{len(hops) - _LONGEST_CHAIN + 1} more… →"]
-    reason = " ".join(hops).strip() + (
-        " (changed)" if not test.distance and test.chain[0].relation == "changed" else ""
-    )
+    is_changed = not test.distance and test.chain[0].relation == "changed"
+    reason = " ".join(hops) + (" (changed)" if is_changed else "")
     return f"{test.file}{' (possible)' if test.possible else ''}: {reason.strip()}"
 
 

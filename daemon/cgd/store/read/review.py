@@ -12,6 +12,7 @@ class ListedFile(NamedTuple):
     key: int
     """The key of the file's own symbol, if it is indexed."""
     path: str
+    family: str | None
     indexed: int
     is_test: int
     runs: int
@@ -22,7 +23,7 @@ class ListedFile(NamedTuple):
 def listed_files(snapshot: Snapshot) -> list[ListedFile]:
     """Return every file of the workspace, source or not."""
     rows = snapshot.connection.execute(
-        f"SELECT id << {SLOT_BITS}, path, indexed, is_test, runs, coalesce(files.problem, links.problem)"
+        f"SELECT id << {SLOT_BITS}, path, family, indexed, is_test, runs, coalesce(files.problem, links.problem)"
         " FROM files LEFT JOIN links ON file = id ORDER BY path"
     )
     return list(map(ListedFile._make, rows))
@@ -38,7 +39,7 @@ def namesake_counts(snapshot: Snapshot, names: Iterable[str]) -> dict[str, int]:
         "SELECT value, (SELECT count(*) FROM symbols WHERE name = value COLLATE NOCASE) FROM json_each(?)",
         (as_list(set(names)),),
     )
-    return {name: count for name, count in rows}
+    return {row[0]: row[1] for row in rows}
 
 
 def spelling(snapshot: Snapshot, phrase: str, *, in_tests: bool) -> list[SymbolRow]:

@@ -1,7 +1,7 @@
 """The process behind `cgd.workspace.comparison`: one question in, one comparison out.
 
-Invariant: the files that are linked in both states are the changed ones and those that an edit
-would relink, so no other file can have an edge that differs.
+Invariant: the files that are linked in both states are the changed ones, those that an edit would
+relink and those that call what changed its signature, so no other file can have a use that differs.
 """
 
 import contextlib
@@ -18,12 +18,13 @@ from cgd.link import keys, surface
 from cgd.link.breaks import Judge, Use, public_id, uses_in
 from cgd.link.edges import Linker
 from cgd.store.database import connect, content_hash
-from cgd.store.read import symbols
+from cgd.store.read import edges, files, symbols
+from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 from cgd.store.write.files import StoredFiles
 from cgd.store.write.rows import FileRows
 from cgd.store.write.writer import Writer
-from cgd.workspace.comparison import Break, Comparison, Question
+from cgd.workspace.comparison import Break, Comparison, Question, SymbolChange
 from cgd.workspace.indexer.earlier import EarlierFiles
 from cgd.workspace.indexer.outline import Outline, rebound, symbol_changes
 from cgd.workspace.indexer.parsing import rows_of
@@ -61,7 +62,8 @@ def compare(question: Question) -> Comparison:
     gone = {each.id for each in comparison.symbols if each.change == "removed"}
     snapshot = Snapshot(root, connection)
     judge = Judge(then, now, gone, lambda name: {each.path for each in symbols.named(snapshot, name)})
-    _compare_links(sorted({*sources, *map(writer.path_of, dependents)}), then, now, judge, comparison)
+    paths = {*sources, *map(writer.path_of, dependents), *_calling_files(snapshot, comparison.symbols)}
+    _compare_links(sorted(paths), then, now, judge, comparison)
     return comparison
 
 
@@ -97,6 +99,21 @@ def _touched_keys(question: Question, then: Linker, now: Linker) -> frozenset[in
             gone = [folder for folder in surface.folders_of(path) if not now.has_folder(folder)]
             touched.update(keys.about_path("folder", folder) for folder in gone)
     return keys.checksums(touched)
+
+
+def _calling_files(snapshot: Snapshot, changes: list[SymbolChange]) -> set[str]:
+    """Return the files with calls that may no longer fit, though their edges need no relinking."""
+    ids = {each.id for each in changes if each.change == "signature"}
+    ids |= {each.id.rpartition(".")[0] for each in changes if each.kind == "constructor"}
+    holders = [file for path in {each.file for each in changes} for file in files.at(snapshot, path)]
+    frontier = {row.key for file in holders for row in symbols.in_file(snapshot, file.key) if row.id in ids}
+    seen, found = set(frontier), set()
+    while frontier:
+        links = edges.incoming(snapshot, frontier, (EdgeKind.CALLS, EdgeKind.INSTANTIATES, EdgeKind.EXTENDS))
+        found |= {link.far.path for link in links}
+        frontier = {link.far.key for link in links if link.kind is EdgeKind.EXTENDS} - seen
+        seen |= frontier
+    return found
 
 
 def _compare_links(paths: list[str], then: Linker, now: Linker, judge: Judge, comparison: Comparison) -> None:

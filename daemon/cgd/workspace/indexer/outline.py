@@ -21,6 +21,8 @@ class Outline:
     def __init__(self, rows: FileRows | None, content: bytes | None) -> None:
         self.symbols: dict[str, tuple[SymbolRow, list[str]]] = {}
         """Each symbol's row and own lines, by its id in the file."""
+        self.parameters: dict[str, list[tuple[str, int]]] = {}
+        """Apart from the signatures, since a long one is cut short."""
         self.imports: set[tuple[str, str]] = set()
         """Each imported name, with what it stands for."""
         if rows is None or rows.content is None or content is None:
@@ -33,6 +35,7 @@ class Outline:
                 inert = set(map(_bare, row.doc.split("\n"))) | importing if not row.index else set()
                 own = [each for each in own if not _COMMENT_OR_BRACKETS.match(each) and _bare(each) not in inert]
             self.symbols[row.local_id] = row, own
+            self.parameters[row.local_id] = [(each.name, each.takes) for each in facts.symbols[row.index].parameters]
         self.imports = {
             (name, repr(binding.value))
             for scope in facts.scopes
@@ -80,7 +83,7 @@ def symbol_changes(path: str, old: Outline, new: Outline) -> Iterator[SymbolChan
         change: Literal["added", "removed", "signature", "body"]
         if local_id not in before or local_id not in after:
             change = "added" if local_id in after else "removed"
-        elif before[local_id][0].signature != row.signature:
+        elif before[local_id][0].signature != row.signature or old.parameters[local_id] != new.parameters[local_id]:
             change = "signature"
         elif before[local_id][1] != lines:
             change = "body"
