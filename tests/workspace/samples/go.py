@@ -14,7 +14,7 @@ FILES = {
         "package cash\ntype Sum = int\nfunc Round() Sum { return 0 }\n",
     ],
     "api/api.go": [
-        "package api\ntype Saver interface{ Save() }\ntype Store interface{ Saver; Load() *Item }\ntype Item struct{}\n",
+        "package api\ntype Saver interface{ Save() }\ntype Store interface{ Saver; Load() *Item }\ntype Item int\n",
         "package api\ntype Saver interface{ Save(int) }\ntype Store interface{ Saver }\ntype Item struct{ Saver }\n",
         "package api\ntype Saver interface{ Save() }\ntype Store interface{ Load() Item }\ntype Item []Saver\n",
     ],

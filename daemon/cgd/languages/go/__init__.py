@@ -9,6 +9,8 @@ LANGUAGES = (
         family="go",
         extensions=(".go",),
         test_names=r"_test\.go$",
+        suites=r"^(?!(?:.*/)?(?:testdata|vendor)/).*_test\.go$",
+        shares_folder=True,
         manifests=("go.mod", "go.work"),
     ),
 )

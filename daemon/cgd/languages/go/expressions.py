@@ -4,6 +4,8 @@ Invariant: where the grammar cannot tell a type from a value (`f[x](y)`, `T{k: v
 both readings and the rules choose.
 """
 
+import re
+
 from tree_sitter import Node
 
 from cgd.facts import (
@@ -29,6 +31,7 @@ from cgd.languages.walker import line_of, literal
 _BOOL = BASIC["bool"]
 _TESTS = {"==", "!=", "<", "<=", ">", ">=", "&&", "||"}
 _LIKE_FIRST_ARGUMENT = {"new", "make", "append", "min", "max"}
+_ONLY_LITERALS = re.compile(rb"""(?:[\s,{}:+-]++|\d[\w.]*+|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]|\\.)*+'|//.*+)*+""")
 _MOST_OPERANDS = 16
 _MOST_FIELDS = 32
 
@@ -47,22 +50,13 @@ def _is_text(value: Expr) -> bool:
 class Expressions(Types):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.called_names: set[str] = set()
+        self.called_names: set[Name] = set()
 
     def on_identifier(self, node: Node) -> Expr:
         name = self.name(node)
-        if not self._is_local_variable(name.name):
+        if not self.is_local_variable(name) and name.name != "_":
             self.mentions.append(Mention(name, node.start_point[0] + 1, self.source))
         return name
-
-    def _is_local_variable(self, name: str) -> bool:
-        index = self.scope
-        while index > self.file_scope:
-            scope = self.scopes[index]
-            if name in scope.names:
-                return scope.names[name][0].symbol < 0
-            index = scope.parent
-        return name == "_"
 
     def on_comment(self, node: Node) -> Expr:
         return None
@@ -103,7 +97,7 @@ class Expressions(Types):
         if operand.type != "identifier":
             return Member(self.visit(operand), name), name_node
         base = self.name(operand)
-        if not self._is_local_variable(base.name) and not self.note_qualified(base, name):
+        if not self.is_local_variable(base) and not self.note_qualified(base, name):
             self.mention(base, line_of(operand))
         return Member(base, name), name_node
 
@@ -176,7 +170,7 @@ class Expressions(Types):
             if basic := BASIC.get(callee.name):
                 self.visit_children(children[-1])
                 return basic
-            self.called_names.add(callee.name)
+            self.called_names.add(callee)
         call = Call(callee, name_node.start_point[0] + 1, self.source)
         result = Result(self.add_call(call))
         if listed:
@@ -253,7 +247,9 @@ class Expressions(Types):
 
     def _elements(self, body: Node, whole: Expr) -> list[tuple[str, Expr]]:
         """Visit the elements of a literal whose value is `whole`, and return those that may be named fields."""
-        fields = []
+        fields: list[tuple[str, Expr]] = []
+        if _ONLY_LITERALS.fullmatch(self.code, body.start_byte, body.end_byte):  # Tables are much of generated code.
+            return fields
         for child in body.named_children:
             if not child.named_child_count:
                 continue

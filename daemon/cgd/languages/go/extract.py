@@ -83,11 +83,11 @@ class _Declarations(Statements):
             self._unnamed_imports.append(path)
         return None
 
-    def _bind_declared(self, name: str, value: Expr, index: int, node: Node) -> None:
+    def _bind_declared(self, name: str, value: Expr, index: int) -> None:
         if name == "_":
             return
         if self.owner:
-            self.bind(name, value, index, scope=self.block_scope(), start=node.start_byte)
+            self.bind_local(name, value, index)
         else:
             self.bind(name, value, index, scope=0)
 
@@ -144,7 +144,7 @@ class _Declarations(Statements):
         while written.type in ("pointer_type", "parenthesized_type") and parts(written):
             written = parts(written)[0]
         head, *arguments = parts(written) if written.type == "generic_type" else [written]
-        owner = Name(self.text(head), 0, head.start_byte)
+        owner = Name(self.text(head))
         index = self._declare_function(node, name_node, owner.name)
         self.bind(names.method_of(owner.name, self.text(name_node)), Defined(index), index, scope=0)
         self.bind(names.method_of(owner.name), None, index, scope=0)
@@ -182,7 +182,7 @@ class _Declarations(Statements):
         flags = Is.TYPE | Is.TYPE_ALIAS * is_alias | Is.INTERFACE * (kind == "interface")
         header = self.signature(spec) if kind == "type" else f"{self.signature(spec, written)} {kind}"
         index = self.declare(name, kind, span, name_node, flags=flags, signature=f"type {header}", doc=self.doc(span))
-        self._bind_declared(name, Defined(index), index, spec)
+        self._bind_declared(name, Defined(index), index)
         symbol = self.symbols[index]
         outer = self.open_block()
         with self.inside(index):
@@ -217,7 +217,7 @@ class _Declarations(Statements):
         if self.owner:
             values = self._values(spec, len(spelt), before)
             for name, value in zip(spelt, values, strict=False):
-                self.bind_local(name, value, spec.end_byte)
+                self.bind_local(name, value)
             return values
         signature = f"{'var' if kind == 'variable' else 'const'} {self._header(spec)}"
         doc = self.doc(span)
@@ -228,7 +228,7 @@ class _Declarations(Statements):
         with self.inside(max(symbols, key=bool, default=0)):
             values = self._values(spec, len(spelt), before)
         for name, value, index in zip(spelt, values, symbols, strict=False):
-            self._bind_declared(name, value, index, spec)
+            self._bind_declared(name, value, index)
         return values
 
     def _header(self, spec: Node) -> str:

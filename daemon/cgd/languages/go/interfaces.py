@@ -89,18 +89,19 @@ def _signature(resolver: Resolver, method: Function) -> Signature:
     return resolver.remember(signature_of, method)[0]
 
 
-def _by_rarest_method(resolver: Resolver, space: Space, name: str) -> tuple[dict[Hashable, list[Declared]]]:
+def _by_rarest_method(resolver: Resolver, space: Space, name: str) -> tuple[dict[Key, dict[Hashable, list[Declared]]]]:
     """Sort the interfaces that are published under a name by a method, with its types if they are fixed."""
-    features: dict[Declared, list[Hashable]] = {}
+    features: dict[Declared, list[tuple[Key, Hashable]]] = {}
     for interface in _symbols(resolver, packages.published(resolver, space, name)):
         for wanted in resolver.remember(_method_set, interface):
             typed = [(key, _signature(resolver, method).types) for key, method in wanted.methods.items()]
-            features[interface] = [key if None in types else (key, types) for key, types in typed]
+            features[interface] = [(key, None if None in types else types) for key, types in typed]
     counts = Counter(feature for listed in features.values() for feature in listed)
-    index: dict[Hashable, list[Declared]] = {}
+    index: dict[Key, dict[Hashable, list[Declared]]] = {}
     for interface, listed in features.items():
         if listed:
-            index.setdefault(min(listed, key=counts.__getitem__), []).append(interface)
+            key, types_if_fixed = min(listed, key=counts.__getitem__)
+            index.setdefault(key, {}).setdefault(types_if_fixed, []).append(interface)
     return (index,)
 
 
@@ -108,19 +109,14 @@ def _candidates(resolver: Resolver, symbol: Declared, own: MethodSet) -> list[De
     everywhere = packages.space(symbol.unit, names.INTERFACES)
     places = [(everywhere, names.STANDARD_ONLY)]
     for (name, _), method in own.methods.items():
-        is_exported = names.is_exported(name)
-        places.append(
-            (everywhere if is_exported else packages.space(method.symbol.unit, f"./{names.INTERFACES}"), name)
-        )
-    features: list[Hashable] = list(own.methods)
-    features += [(key, _signature(resolver, method).types) for key, method in own.methods.items()]
-    wanted = dict.fromkeys(features)
-    found = []
+        space = everywhere if names.is_exported(name) else packages.space(method.symbol.unit, f"./{names.INTERFACES}")
+        places.append((space, names.with_arity(method.symbol.symbol)))
+    found: list[Declared] = []
     for space, name in places:
         for index in resolver.remember(_by_rarest_method, space, name):
-            for feature in min(index, wanted, key=len):
-                if feature in wanted:
-                    found += index.get(feature, ())
+            for key in sorted(index.keys() & own.methods.keys()):
+                found += index[key].get(None, ())
+                found += index[key].get(_signature(resolver, own.methods[key]).types, ())
     return found
 
 
@@ -144,12 +140,16 @@ def _is_constraint(resolver: Resolver, interface: Declared) -> bool:
     )
 
 
-def _embedders(resolver: Resolver, symbol: Declared) -> tuple[Declared, ...]:
-    """Return the structs and interfaces that embed a type."""
-    spaces = [f"./{names.EMBEDDERS}", *([names.EMBEDDERS] if names.is_exported(symbol.symbol.name) else [])]
-    found = []
-    for space in spaces:
-        for index in resolver.remember(_by_embedded, packages.space(symbol.unit, space), symbol.symbol.name):
+def _embedders(resolver: Resolver, symbol: Declared, space: str) -> tuple[Declared, ...]:
+    """Return the types that embed one, among those that a space lists."""
+    unit, name = symbol.unit, symbol.symbol.name
+    places = [(f"./{space}", name)]
+    if names.is_exported(name):
+        spellings = {resolver.note(unit, "package"), names.usual_name(packages.folder_of(unit))}
+        places += [(space, f"{package}.{name}") for package in sorted(filter(None, spellings))]
+    found: list[Declared] = []
+    for where, key in places:
+        for index in resolver.remember(_by_embedded, packages.space(unit, where), key):
             found += index.get(symbol, ())
     return tuple(found)
 
@@ -161,12 +161,6 @@ def _by_embedded(resolver: Resolver, space: Space, name: str) -> tuple[dict[Decl
             if isinstance(base, Instance):
                 index.setdefault(base.symbol, []).append(embedder)
     return (index,)
-
-
-def _bare_extensions(resolver: Resolver, interface: Declared) -> tuple[Declared, ...]:
-    """Return the interfaces that embed one and declare no method, and so are published under none."""
-    embedders = () if interface.flags & Is.HIDDEN else _embedders(resolver, interface)
-    return tuple(each for each in embedders if each.flags & Is.INTERFACE and not resolver.member_names(each))
 
 
 def _asserted(resolver: Resolver, symbol: Declared) -> list[Declared]:
@@ -192,7 +186,7 @@ def implemented(resolver: Resolver, symbol: Declared) -> tuple[Declared, ...]:
             seen.add(interface)
             if _satisfies(resolver, own, interface):
                 found.append(interface)
-                waiting += resolver.remember(_bare_extensions, interface)
+                waiting += resolver.remember(_embedders, interface, names.UNIONS)
     return tuple(dict.fromkeys(found))
 
 
@@ -209,7 +203,7 @@ def overridden(resolver: Resolver, symbol: Declared) -> tuple[dict[str, dict[Dec
     users, seen = [symbol], {symbol}
     home = packages.folder_of(symbol.unit), symbol.symbol.name
     for user in users:
-        further = [each for each in _embedders(resolver, user) if each not in seen]
+        further = [each for each in _embedders(resolver, user, names.EMBEDDERS) if each not in seen]
         users += further
         seen.update(further)
         for own in resolver.remember(_method_set, user):

@@ -6,12 +6,16 @@ Invariant: the extractor and the rules spell them only here. None of them can be
 import re
 from typing import Final
 
+from cgd.facts import Symbol
+
 INTERFACES: Final = "(interfaces)"
 """The space in which an interface stands under the name of one of its methods."""
 STANDARD_ONLY: Final = "(standard)"
 """Takes the place of that name for an interface that only embeds the standard library's."""
 EMBEDDERS: Final = "(embedders)"
-"""The space in which a type stands under the name of each type that it embeds."""
+"""The space in which a struct stands under the name of each type that it embeds."""
+UNIONS: Final = "(unions)"
+"""The same for an interface that has no method of its own."""
 NEXT_RESULT: Final = "(result)"
 """The member through which an outside call gives each of several results."""
 GENERIC: Final = "[]"
@@ -50,6 +54,11 @@ class Operation:
 def method_of(type_name: str, method: str = "") -> str:
     """Return the name of a method in its package; without a method, that of all of the type's."""
     return f"{type_name}.{method}"
+
+
+def with_arity(method: Symbol) -> str:
+    """Return a method's name with the count of its parameters, and of those and its results."""
+    return f"{method.name} {len(method.parameters)} {len(method.modifiers)}"
 
 
 def assertions_of(type_name: str) -> str:

@@ -117,7 +117,7 @@ class GoRules(Rules):
             return [(Edge.IMPLEMENTS, each) for each in resolver.remember(interfaces.implemented, symbol)]
         if not symbol.flags & Is.UNBOUND:
             return ()
-        receiver = Name(symbol.symbol.container or "", 0, 0)
+        receiver = Name(symbol.symbol.container or "")
         return [
             (Edge.OVERRIDES, each)
             for owner in resolver.evaluate(symbol.unit, receiver, Role.TYPE)

@@ -20,7 +20,7 @@ _CALLS = ("call_expression", "type_conversion_expression")
 class Statements(Expressions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._assignments: list[tuple[Name, Expr]] = []
+        self._assigned: dict[Name, list[Expr]] = {}
 
     def on_block(self, node: Node) -> Expr:
         outer = self.open_block()
@@ -58,12 +58,12 @@ class Statements(Expressions):
         for stray in children[1:-1]:
             self.visit(stray)
         targets = parts(children[0])
-        self._declare_all(targets, self.values_for(len(targets), children[-1]), node)
+        self._declare_all(targets, self.values_for(len(targets), children[-1]))
         return None
 
-    def _declare_all(self, targets: list[Node], values: list[Expr], statement: Node) -> None:
+    def _declare_all(self, targets: list[Node], values: list[Expr]) -> None:
         for target, value in zip(targets, values, strict=False):
-            self.bind_local(self.text(target), value, statement.end_byte)
+            self.bind_local(self.text(target), value)
 
     def on_assignment_statement(self, node: Node) -> Expr:
         children = node.named_children
@@ -73,24 +73,15 @@ class Statements(Expressions):
         values = [self.visit(value) for value in children[-1].named_children]
         if len(targets) == len(values):
             for target, value in zip(targets, values, strict=True):
-                if type(target) is Name:
-                    self._assignments.append((target, value))
+                if type(target) is Name and self.is_local_variable(target):
+                    self._assigned.setdefault(target, []).append(value)
         return None
 
     def widen_called_variables(self) -> None:
         """After `f := a` and `f = b`, a call of `f` may reach either."""
-        assigned: dict[tuple[int, str], list[Expr]] = {}
-        for target, value in self._assignments:
-            index = target.scope if target.name in self.called_names else self.file_scope
-            while index > self.file_scope:
-                bindings = self.scopes[index].names.get(target.name)
-                if bindings and bindings[0].start <= target.position:
-                    assigned.setdefault((index, target.name), []).append(value)
-                    break
-                index = self.scopes[index].parent
-        for (index, name), values in assigned.items():
-            binding = self.scopes[index].names[name][0]
-            binding.value = either([binding.value, *values])
+        for name in self.called_names & self._assigned.keys():
+            binding = self.scopes[name.scope].names[name.name][0]
+            binding.value = either([binding.value, *self._assigned[name]])
 
     def on_range_clause(self, node: Node) -> Expr:
         over = (self.visit_field(node, "right"),)
@@ -104,7 +95,7 @@ class Statements(Expressions):
     def _receive(self, node: Node, values: list[Expr]) -> None:
         left = node.child_by_field_name("left")
         if any(child.type == ":=" for child in node.children):
-            self._declare_all(parts(left), values, node)
+            self._declare_all(parts(left), values)
         else:
             self.visit(left)
 

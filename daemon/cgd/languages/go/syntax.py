@@ -1,8 +1,8 @@
 """What all of Go's extraction shares: block scopes, doc comments and the names that files publish.
 
 Invariant: scope 0 holds the file's share of its package, and the scope inside it holds the imports.
-A block gets a scope only when it declares something, which is sound because a local name is never
-visible before its declaration.
+A local name is never visible before its declaration, so the walk knows which scope each use means,
+and a block gets a scope only when it declares something.
 """
 
 import re
@@ -12,11 +12,15 @@ from itertools import pairwise
 
 from tree_sitter import Node, Parser, Range
 
-from cgd.facts import Expr, Name
+from cgd.facts import NONE, Expr, Name
 from cgd.languages.walker import Walker, grammar
 
 _DECLARATION = re.compile(rb"^(?:func|type|var|const)\b", re.MULTILINE)
 _DIRECTIVE = re.compile(rb"//(?:line |export |extern |[a-z0-9]+:[a-z0-9])")
+
+Hidden = list[tuple[str, Name | None]]
+"""A block's names, each with what it meant outside. None in its place: the block has no scope yet."""
+Block = tuple[int, Hidden | None]
 
 
 def parts(node: Node | None) -> list[Node]:
@@ -28,8 +32,8 @@ class GoWalker(Walker):
     def __init__(self, source: bytes) -> None:
         super().__init__(source, "go")
         self.file_scope = self.scope = self.new_scope()
-        self.has_scope = False
-        """Whether the current block has made its own scope yet."""
+        self._visible: dict[str, Name] = {}
+        self._hidden: Hidden | None = None
         self.imports: dict[str, str] = {}
         """The import paths, by the names that they probably go by."""
         self.imported_names: defaultdict[str, set[str]] = defaultdict(set)
@@ -57,24 +61,42 @@ class GoWalker(Walker):
         top = self.root.child_with_descendant(word)
         return top is None or top.has_error or top.start_byte == position
 
-    def open_block(self) -> tuple[int, bool]:
+    def name(self, node: Node) -> Name:
+        """All uses of one declaration share one expression, so the linker works each out once."""
+        text = self.code[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        name = self._visible.get(text)
+        if name is None:
+            imports = self.scopes[self.file_scope]
+            name = self._visible[text] = Name(text, self.file_scope if imports.opens or text in imports.names else 0)
+        return name
+
+    def is_local_variable(self, name: Name) -> bool:
+        return name.scope > self.file_scope and self.scopes[name.scope].names[name.name][0].symbol == NONE
+
+    def open_block(self) -> Block:
         """Start a block, and return what `close_block` needs."""
-        outer = self.scope, self.has_scope
-        self.has_scope = False
+        outer = self.scope, self._hidden
+        self._hidden = None
         return outer
 
-    def close_block(self, outer: tuple[int, bool]) -> None:
-        self.scope, self.has_scope = outer
+    def close_block(self, outer: Block) -> None:
+        for text, name in self._hidden or ():
+            if name is None:
+                self._visible.pop(text, None)
+            else:
+                self._visible[text] = name
+        self.scope, self._hidden = outer
 
-    def block_scope(self) -> int:
-        if not self.has_scope:
-            self.scope, self.has_scope = self.new_scope(), True
-        return self.scope
-
-    def bind_local(self, name: str, value: Expr, start: int = 0) -> None:
-        """`:=` leaves a name that its block already has as it is, type included."""
-        if name != "_" and name not in self.scopes[self.block_scope()].names:
-            self.bind(name, value, start=start)
+    def bind_local(self, name: str, value: Expr, symbol: int = NONE) -> None:
+        """Declare a name from here to the block's end. `:=` leaves one that the block already has as it is."""
+        if name == "_":
+            return
+        if self._hidden is None:
+            self.scope, self._hidden = self.new_scope(), []
+        if name not in self.scopes[self.scope].names:
+            self.bind(name, value, symbol)
+            self._hidden.append((name, self._visible.get(name)))
+            self._visible[name] = Name(name, self.scope)
 
     def publish(self, space: str, name: str, value: Expr, symbol: int) -> None:
         if space not in self._spaces:

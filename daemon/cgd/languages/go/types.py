@@ -9,7 +9,6 @@ import re
 from tree_sitter import Node
 
 from cgd.facts import (
-    NONE,
     Builtin,
     Defined,
     Edge,
@@ -140,16 +139,24 @@ class Types(GoWalker):
                 )
                 with self.inside(member):
                     self.bind(name, self.visit(written), member, scope=members)
+        self._publish_embedder(names.EMBEDDERS, index)
 
     def _embed(self, index: int, node: Node) -> tuple[Expr, str]:
         embedded, name_node = self.named_type(node)
         name, symbol = self.text(name_node), self.symbols[index]
         symbol.bases += (embedded,)
         self.mention(embedded, line_of(node), Edge.REFERENCES if symbol.flags & Is.HIDDEN else Edge.EXTENDS, Role.TYPE)
-        if not symbol.flags & Is.HIDDEN:
-            is_qualified = type(embedded.base if type(embedded) is Generic else embedded) is Member
-            self.publish(names.EMBEDDERS if is_qualified else f"./{names.EMBEDDERS}", name, None, index)
         return embedded, name
+
+    def _publish_embedder(self, space: str, index: int) -> None:
+        symbol = self.symbols[index]
+        for base in () if symbol.flags & Is.HIDDEN else symbol.bases:
+            named = base.base if type(base) is Generic else base
+            if type(named) is Name:
+                self.publish(f"./{space}", named.name, None, index)
+            elif type(named) is Member and type(named.base) is Name:
+                package = names.usual_name(self.imports.get(named.base.name, named.base.name))
+                self.publish(space, f"{package}.{named.name}", None, index)
 
     def read_interface(self, index: int, node: Node) -> None:
         symbol = self.symbols[index]
@@ -180,8 +187,11 @@ class Types(GoWalker):
         symbol = self.symbols[index]
         if methods := self.scopes[symbol.members].names:
             key = max(methods, key=lambda name: (not names.is_exported(name), len(name), name))
-            self.publish(names.INTERFACES if names.is_exported(key) else f"./{names.INTERFACES}", key, None, index)
-        elif symbol.bases and all(map(self._is_standard, symbol.bases)):
+            space = names.INTERFACES if names.is_exported(key) else f"./{names.INTERFACES}"
+            self.publish(space, names.with_arity(self.symbols[methods[key][0].symbol]), None, index)
+            return
+        self._publish_embedder(names.UNIONS, index)
+        if symbol.bases and all(map(self._is_standard, symbol.bases)):
             self.publish(names.INTERFACES, names.STANDARD_ONLY, None, index)
 
     def _is_standard(self, named: Expr) -> bool:
@@ -197,7 +207,7 @@ class Types(GoWalker):
                 name = self.text(name_node)
                 flags = Is.HIDDEN | Is.TYPE | Is.TYPE_VARIABLE
                 variable = self.declare(name, "type", name_node, flags=flags, parent=index)
-                self.bind(name, Defined(variable), NONE, scope=self.block_scope())
+                self.bind_local(name, Defined(variable))
                 self.symbols[index].type_parameters += (Defined(variable),)
                 constraints.append((variable, declaration))
         for variable, declaration in constraints:
