@@ -16,6 +16,7 @@ from cgd.facts import (
     Fallback,
     Generic,
     InRole,
+    InstanceOf,
     Intrinsic,
     Is,
     Item,
@@ -30,13 +31,14 @@ from cgd.facts import (
 )
 from cgd.languages.rust.paths import parts, standard_of, word
 from cgd.languages.rust.patterns import Patterns, common
-from cgd.languages.rust.terms import last_name
+from cgd.languages.rust.terms import INTEGER, last_name
 from cgd.languages.walker import line_of, literal
 
 _OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "&": "bitand", "|": "bitor", "^": "bitxor",
     "<<": "shl", ">>": "shr",
 }  # fmt: skip
+_RANGES = {"x..x": "Range", "x..": "RangeFrom", "..x": "RangeTo", "..=x": "RangeToInclusive", "..": "RangeFull"}
 _INSERTIONS = ("push", "push_back", "push_front", "insert")
 _SUFFIXES = ("usize", "isize", "u128", "i128", "u64", "i64", "u32", "i32", "u16", "i16", "u8", "i8")
 _BOOL = Literal("bool")
@@ -106,9 +108,28 @@ class Expressions(Patterns):
             call.callee = self._selected(callee, function, call.arguments, wanted)
         if written is not function:
             call.callee = self.with_arguments(call.callee, written)
-        if name == "collect" and type(call.callee) is Generic:
-            return Intrinsic("annotated", (call.callee.arguments[0], Result(index)))
-        return Fallback(Result(index), wanted) if wanted and name in ("into", "default") else Result(index)
+        return self._value_of_call(index, callee, wanted)
+
+    def _value_of_call(self, index: int, callee: Expr, wanted: Expr) -> Expr:
+        """Deal with the standard methods whose results no signature in the prelude can give."""
+        call, name = self.calls[index], last_name(callee)
+        given = call.callee.arguments[0] if type(call.callee) is Generic else None
+        if name in ("into", "default") and wanted is not None:
+            return Fallback(Result(index), wanted)
+        if name in ("from", "from_iter") and type(callee) is Member and type(callee.base) is InRole:
+            return Fallback(Result(index), InstanceOf(callee.base))
+        if type(callee) is not Member or type(callee.base) is InRole or callee.base is None or call.arguments:
+            return Result(index)
+        if name == "collect" and given is not None:
+            return Intrinsic("annotated", (given, Result(index)))
+        if name == "flatten":
+            return Fallback(Result(index), Intrinsic("flatten", (callee.base,)))
+        if name == "to_string":
+            call.callee = Intrinsic("forwarded", (callee.base, self._here(), callee))
+            return Literal("String")
+        if name == "parse" and (parsed := given or unwrapped(wanted)):
+            call.callee = Generic(Intrinsic("forwarded", (parsed, self._here(), callee)), (parsed,) * bool(given))
+        return Result(index)
 
     def _callee(self, function: Node) -> tuple[Expr, Node]:
         if function.type == "field_expression" and (field := function.child_by_field_name("field")):
@@ -128,7 +149,11 @@ class Expressions(Patterns):
             return Intrinsic("into", (wanted, self._here(), member))
         if member.name in _INSERTIONS and arguments and (variable := self._unfinished(member.base)):
             variable.value = Intrinsic("holding", (variable.value, *arguments))
-        return Intrinsic("method", (self._here(), member)) if member.base is not None else member
+        return (
+            Intrinsic("method", (word(str(len(arguments))), self._here(), member))
+            if member.base is not None
+            else member
+        )
 
     def _unfinished(self, name: Expr) -> Binding | None:
         """Return the variable that a name stands for, if nothing has yet been used to complete its type."""
@@ -205,7 +230,8 @@ class Expressions(Patterns):
         return (value := self.on_parenthesized_expression(node)) and Intrinsic("await", (value,))
 
     def on_try_expression(self, node: Node) -> Expr:
-        return unwrapped(self.on_parenthesized_expression(node))
+        wanted = self.wanted.pop(node.id, None)
+        return unwrapped(self.visit_as(node.named_child(0), wanted and standard_of("Result", wanted)))
 
     def on_type_cast_expression(self, node: Node) -> Expr:
         self.visit_field(node, "value")
@@ -245,7 +271,8 @@ class Expressions(Patterns):
     # Values that are written out.
 
     def on_range_expression(self, node: Node) -> Expr:
-        return standard_of("Range", self.on_parenthesized_expression(node))
+        shape = "".join("x" if child.is_named else child.type for child in node.children if not child.is_extra)
+        return standard_of(_RANGES.get(shape, "RangeInclusive"), common([self.visit(end) for end in parts(node)][::-1]))
 
     def on_tuple_expression(self, node: Node) -> Expr:
         return Sequence(tuple(map(self.visit, parts(node))))
@@ -264,7 +291,7 @@ class Expressions(Patterns):
 
     def on_integer_literal(self, node: Node) -> Expr:
         text = self.text(node)
-        suffix = next(each for each in _SUFFIXES if text.endswith(each)) if text.endswith(_SUFFIXES) else "{integer}"
+        suffix = next(each for each in _SUFFIXES if text.endswith(each)) if text.endswith(_SUFFIXES) else INTEGER
         return literal(suffix, text)
 
     def on_float_literal(self, node: Node) -> Expr:

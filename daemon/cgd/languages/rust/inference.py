@@ -4,16 +4,13 @@ Invariant: types flow forwards, from a value to its uses. The only steps back ar
 extractor spells out, such as from `push` to the vector, and they fill holes alone.
 """
 
-from cgd.facts import Expr, Is, Literal, Role
+from cgd.facts import Expr, Is, Role
 from cgd.languages.rust import members
+from cgd.languages.rust.terms import text_of
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Class, External, Function, Instance, Tuple, Unit, Values, union
 
 Operands = tuple[Expr, ...]
-
-
-def text_of(operand: Expr) -> str:
-    return operand.text or "" if isinstance(operand, Literal) else ""
 
 
 def with_associated(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Values:
@@ -59,14 +56,18 @@ def _as_type(resolver: Resolver, values: Values, wanted: Values) -> Values:
 
 
 def element(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Values:
-    for value in resolver.evaluate(unit, operands[0]):
-        for step in members.dereferences(resolver, value):
-            found = members.argument_as(resolver, step, "Iterator") or members.argument_as(
-                resolver, step, "IntoIterator"
-            )
-            if found:
-                return found
-    return ()
+    return _element_of(resolver, resolver.evaluate(unit, operands[0]))
+
+
+def flattened(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Values:
+    items = _element_of(resolver, element(resolver, unit, operands, role))
+    return (Instance(members.standard_type(resolver, unit, "Iterator"), (items,)),) if items else ()
+
+
+def _element_of(resolver: Resolver, values: Values) -> Values:
+    steps = (step for value in values for step in members.dereferences(resolver, value))
+    items = (members.argument_as(resolver, step, trait) for step in steps for trait in ("Iterator", "IntoIterator"))
+    return next(filter(None, items), ())
 
 
 def awaited(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Values:
@@ -132,6 +133,12 @@ def common(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Val
         if not _has_hole(known):
             break
     return known
+
+
+def agreed(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Values:
+    """The values of a macro's rules. Which rule applies is not known, so they must all be of one type."""
+    first, *others = (resolver.evaluate(unit, each) for each in operands)
+    return first if first and all(other and members.same_type(first[0], other[0]) for other in others) else ()
 
 
 def annotated(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Values:

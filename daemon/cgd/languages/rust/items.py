@@ -242,4 +242,4 @@ class Items(Uses):
         if self.scope in self.module_scopes:
             self.publish(terms.MACROS, symbol.name, Defined(index), index)
         with self.inside(index):
-            symbol.result = self.macro_bodies(node)
+            symbol.result = self.macro_bodies(node, index)

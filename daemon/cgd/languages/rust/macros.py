@@ -10,7 +10,20 @@ from collections.abc import Iterator
 
 from tree_sitter import Node, Parser, Range
 
-from cgd.facts import Edge, Expr, Imported, InRole, Literal, Result, Role
+from cgd.facts import (
+    Defined,
+    Edge,
+    Expr,
+    Imported,
+    InRole,
+    InstanceOf,
+    Intrinsic,
+    Literal,
+    Parameter,
+    Result,
+    Role,
+    Takes,
+)
 from cgd.languages.rust.expressions import Expressions, unwrapped
 from cgd.languages.rust.paths import parts, standard_of
 from cgd.languages.rust.terms import last_name
@@ -21,6 +34,7 @@ _NOT_CODE = {
 }  # fmt: skip
 _SEPARATORS = {",", ";", "=>"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_LEADING_EXPRESSION = re.compile(r"[(\[{]\s*(\$\w+)\s*:\s*expr\b")
 _PADDING = b" " * 8
 # Each level is parsed once more for every level around it.
 _DEEPEST = 12
@@ -32,6 +46,7 @@ class Macros(Expressions, ABC):
         self._scratch = bytearray(source + _PADDING)
         self._parser = Parser(grammar("rust"))
         self._depth = 0
+        self._fragment: tuple[str, Expr] = ("", None)
         self.static_wrapper = ""
         """The prelude type that a macro wraps around the statics written in it."""
 
@@ -157,14 +172,34 @@ class Macros(Expressions, ABC):
                 self._depth -= 1
         return None
 
-    def macro_bodies(self, node: Node) -> Expr:
+    def macro_bodies(self, node: Node, macro: int) -> Expr:
         """Read the rules of a `macro_rules!`, with each repetition taken once, and return their value."""
-        outer = self.in_macro_definition, self.result
+        outer = self.in_macro_definition, self.result, self._fragment
+        rules = [rule for rule in node.named_children if rule.type == "macro_rule"]
         self.in_macro_definition, self.result = True, None
-        bodies = [rule.child_by_field_name("right") for rule in node.named_children if rule.type == "macro_rule"]
+        self._fragment = self._first_fragment(rules[0], macro) if len(rules) == 1 else ("", None)
+        bodies = [rule.child_by_field_name("right") for rule in rules]
         values = [self.visit(self._as("{", body, _without_repetitions(self.code, body))) for body in bodies if body]
-        self.in_macro_definition, self.result = outer
-        return values[0] if len(values) == 1 else None
+        self.in_macro_definition, self.result, self._fragment = outer
+        if not values or None in values:
+            return None
+        return values[0] if len(values) == 1 else Intrinsic("agreed", tuple(values))
+
+    def _first_fragment(self, rule: Node, macro: int) -> tuple[str, Expr]:
+        """Make a leading `$x:expr` a generic parameter, so that a macro such as `try!` passes its type on."""
+        text = self.text(rule)
+        leading = _LEADING_EXPRESSION.match(text)
+        if leading is None:
+            return "", None
+        value: Expr = InstanceOf(Defined(self.type_variable("T", rule, macro)))
+        if matched := re.search(rf"match {re.escape(leading[1])} \{{[^}}]*?\b(Ok|Some)\(", text):
+            value = standard_of("Result" if matched[1] == "Ok" else "Option", value)
+        self.symbols[macro].parameters = (Parameter(leading[1], value), Parameter("...", None, Takes.REST))
+        return leading[1], value
+
+    def on_metavariable(self, node: Node) -> Expr:
+        name, value = self._fragment
+        return value if self.text(node) == name else None
 
 
 def _pieces(tree: Node) -> Iterator[tuple[Node, list[Node], Node]]:

@@ -8,7 +8,7 @@ candidates of one rank are returned: `selection` chooses among them, knowing the
 from collections.abc import Iterator
 
 from cgd.facts import Is, Role
-from cgd.languages.rust import modules, terms
+from cgd.languages.rust import modules, standard, terms
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import (
     Class,
@@ -47,6 +47,8 @@ def is_variable(value: Value) -> bool:
 def same_type(one: Value, other: Value) -> bool:
     """Compare without arguments. An outside type may have several paths in its crate."""
     if isinstance(one, External) and isinstance(other, External):
+        if other.name == terms.INTEGER:
+            return one.name in standard.INTEGERS
         return bare_name(one) == bare_name(other) and one.name.partition(".")[0] == other.name.partition(".")[0]
     return isinstance(one, Class | Instance) and isinstance(other, Class | Instance) and one.symbol is other.symbol
 

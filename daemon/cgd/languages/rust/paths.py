@@ -211,6 +211,11 @@ class Paths(Walker):
                     self.variables[name] = variable, self.scope
                     self.bind(name, Defined(variable), roles=Role.TYPE)
                     bounded.append((name, each.child_by_field_name("bounds")))
+                    if not self.symbols[owner].flags & Is.INTERFACE and (
+                        default := self.visit_field(each, "default_type")
+                    ):
+                        # Where no argument takes the variable's place, look-up goes on to the default.
+                        self.symbols[variable].bases = (Generic(Builtin("Deref"), (default,)),)
         for clause in node.named_children:
             for each in clause.named_children if clause.type == "where_clause" else ():
                 if left := each.child_by_field_name("left"):

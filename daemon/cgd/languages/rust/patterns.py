@@ -15,6 +15,7 @@ _MOST_BRANCHES = 4
 _LONGEST_CONDITION = 120
 _TAKES_WANTED = {
     "closure_expression", "call_expression", "block", "if_expression", "match_expression", "reference_expression",
+    "try_expression",
 }  # fmt: skip
 
 

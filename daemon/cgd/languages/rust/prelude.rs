@@ -118,6 +118,11 @@ trait Peekable<T>: Iterator<T> {
 }
 
 trait Range<T>: Iterator<T> {}
+trait RangeInclusive<T>: Iterator<T> {}
+trait RangeFrom<T>: Iterator<T> {}
+trait RangeTo<T> {}
+trait RangeToInclusive<T> {}
+trait RangeFull {}
 
 trait Collected<T> {}
 
@@ -360,7 +365,7 @@ trait HashMap<K, V>: IntoIterator<(K, V)> {
     fn values(self) -> Iterator<V>;
     fn values_mut(self) -> Iterator<V>;
     fn into_values(self) -> Iterator<V>;
-    fn entry(self) -> Entry<V>;
+    fn entry(self, key: K) -> Entry<K, V>;
     fn retain(self, f: fn(K, V));
     fn len(self);
     fn is_empty(self);
@@ -370,7 +375,23 @@ trait HashMap<K, V>: IntoIterator<(K, V)> {
 
 trait BTreeMap<K, V>: HashMap<K, V> {}
 
-trait Entry<V> {
+trait OccupiedEntry<K, V> {
+    fn key(self) -> K;
+    fn get(self) -> V;
+    fn get_mut(self) -> V;
+    fn into_mut(self) -> V;
+    fn insert(self, value: V) -> V;
+    fn remove(self) -> V;
+}
+
+trait VacantEntry<K, V> {
+    fn key(self) -> K;
+    fn insert(self, value: V) -> V;
+}
+
+trait Entry<K, V> {
+    fn Occupied(entry: OccupiedEntry<K, V>) -> Entry<K, V>;
+    fn Vacant(entry: VacantEntry<K, V>) -> Entry<K, V>;
     fn or_insert(self) -> V;
     fn or_insert_with(self) -> V;
     fn or_default(self) -> V;

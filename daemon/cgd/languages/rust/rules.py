@@ -71,7 +71,7 @@ class RustRules(Rules):
         )
 
     def opened_members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
-        if isinstance(value, Tuple):  # The extractor wraps a module around this one, whose private names it sees.
+        if isinstance(value, Tuple):  # A module around the one that opens it: see `_glob`.
             return tuple(_public(entry) for each in value.items[0] for entry in resolver.members(each, name, role))
         if isinstance(value, External):
             return (External(f"{value.name}.{name}"),)
@@ -226,11 +226,21 @@ def _source(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: in
     return named or (resolver.evaluate(unit, path.base, Role.TYPE) if isinstance(path, Member) else ())
 
 
+def _glob(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """What `use x::*` opens. A module around the file is wrapped, since its private names are visible."""
+    return tuple(
+        Tuple(((each,),))
+        if isinstance(each, Module) and each.unit in resolver.remember(modules.lineage, unit)
+        else each
+        for each in resolver.evaluate(unit, operands[0], Role.TYPE)
+    )
+
+
 def _configured(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
     """Conditions, each followed by an expression: the first that holds and is found."""
     features = cargo.package_of(resolver, unit.path).features
     for condition, option in zip(operands[::2], operands[1::2], strict=True):
-        found = resolver.look_up(unit, option, role) if conditions.holds(inference.text_of(condition), features) else ()
+        found = resolver.look_up(unit, option, role) if conditions.holds(terms.text_of(condition), features) else ()
         if resolver.values_of(found, role):
             return found
     return ()
@@ -241,14 +251,18 @@ _INTRINSICS: dict[str, Callable[[Resolver, Unit, tuple[Expr, ...], int], Entries
     "absolute": _absolute,
     "global": _global,
     "source": _source,
+    "glob": _glob,
     "cfg": _configured,
     "method": selection.method,
     "path": selection.path,
     "qualified": selection.qualified,
+    "forwarded": selection.forwarded,
     "into": selection.conversion,
     "associated": inference.with_associated,
     "field": inference.destructured,
     "element": inference.element,
+    "flatten": inference.flattened,
+    "agreed": inference.agreed,
     "await": inference.awaited,
     "*": inference.pointee,
     "slice": inference.sliced,

@@ -6,6 +6,7 @@ receiver. A call through a trait's name leads to an `impl` only if the type is k
 
 from cgd.facts import NONE, Expr, InRole, Is, Member, Name, Role
 from cgd.languages.rust import cargo, conditions, members, terms
+from cgd.languages.rust.terms import text_of
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import (
     Class,
@@ -21,12 +22,24 @@ from cgd.semantics.values import (
     Values,
 )
 
+_FORWARDS = {"to_string": (External("std.Display"), "fmt"), "parse": (External("std.FromStr"), "from_str")}
 _OUTSIDE: Entries = (External("", 2),)
 
 
 def method(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
-    """`x.name(...)`. The operands are a name in the call's scope, and the member."""
-    return _visible(resolver, unit, operands[0], resolver.look_up(unit, operands[1], role), None)
+    """`x.name(...)`. The operands are the count of its arguments, if any, a name in its scope, and the member."""
+    *count, here, member = operands
+    entries = resolver.look_up(unit, member, role)
+    first = entries[0] if entries else None
+    if not isinstance(first, Found) or (len(entries) == 1 and not first.unit.path):
+        return entries
+    if count and first.defines and isinstance(first.receiver, Instance):
+        # A trait's `&self` method wins over an inherent `&mut self` one; here only the count can show that.
+        declared = resolver.symbol_at(first.unit, first.binding.symbol).symbol
+        if text_of(count[0]) != str(len(declared.parameters)):
+            impls = [each for each in members.impls_for(resolver, unit, first.receiver) if each[0].symbol.bases]
+            entries = members.from_impls(resolver, impls, first.receiver, declared.name, role)
+    return _visible(resolver, unit, here, entries, None)
 
 
 def path(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
@@ -58,8 +71,8 @@ def _through_trait(resolver: Resolver, unit: Unit, trait: Value, name: str, firs
         for value in resolver.evaluate(unit, subject):
             found = _of_trait(resolver, unit, value, trait, name, Role.CALLABLE)
             if found and _is_method(resolver, found) == is_method:
-                if _is_outside(value) and isinstance(trait, External) and not is_method:
-                    return _taking(resolver, unit, found, first)
+                if _is_outside(value) and isinstance(trait, External):
+                    return () if is_method else _taking(resolver, unit, found, first)
                 return _best(resolver, unit, found, None if is_method else first)
     return ()
 
@@ -89,6 +102,19 @@ def conversion(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role:
     if any(isinstance(entry, Found) and entry.unit.path for entry in written):
         return written
     return _converter(resolver, unit, resolver.evaluate(unit, wanted), member.base) or written
+
+
+def forwarded(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
+    """`to_string` or `parse`, which only run a type's `Display` or `FromStr`. The operands are as for `conversion`."""
+    subject, *call = operands
+    written = method(resolver, unit, tuple(call), role)
+    if not written or any(isinstance(entry, Found) and entry.unit.path for entry in written):
+        return written
+    trait, name = _FORWARDS[terms.last_name(call[1])]
+    for value in resolver.evaluate(unit, subject):
+        if found := _of_trait(resolver, unit, value, trait, name, role):
+            return found
+    return written
 
 
 def _converter(resolver: Resolver, unit: Unit, targets: Values, argument: Expr) -> Entries:

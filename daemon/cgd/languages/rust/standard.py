@@ -10,7 +10,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PRIMITIVES = _words("bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")
+INTEGERS = _words("i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")
+PRIMITIVES = INTEGERS | _words("bool char str f32 f64")
 PRELUDE = _words("""
     Option Some None Result Ok Err Vec String Box Clone Copy Default Drop Send Sync Sized Unpin Iterator IntoIterator
     DoubleEndedIterator ExactSizeIterator Extend FromIterator From Into TryFrom TryInto AsRef AsMut ToOwned ToString
@@ -27,7 +28,8 @@ _STANDARD = _words("""
     Option Result Vec String Box Rc Arc Weak Cell RefCell UnsafeCell Ref RefMut Mutex MutexGuard RwLock RwLockReadGuard
     RwLockWriteGuard Cow Pin ManuallyDrop MaybeUninit NonNull OnceCell OnceLock LazyLock LazyCell VecDeque LinkedList
     BinaryHeap HashMap BTreeMap HashSet BTreeSet Iterator IntoIterator DoubleEndedIterator ExactSizeIterator
-    Deref Future Clone Default Range Sender SyncSender Receiver JoinHandle Poll
+    Deref Future Clone Default Sender SyncSender Receiver JoinHandle Poll Range RangeInclusive RangeFrom RangeTo
+    RangeToInclusive RangeFull
 """)
 _LOCKS = {"Mutex": "DirectLock", "RwLock": "DirectLock", "MutexGuard": "MutexGuard"}
 _MAPS = {"HashMap": "HashMap", "HashSet": "HashSet"}
@@ -43,7 +45,9 @@ _BY_CRATE = {
     "fnv": {"FnvHashMap": "HashMap", "FnvHashSet": "HashSet"},
     "indexmap": {"IndexMap": "HashMap", "IndexSet": "HashSet"},
 }
+_ENTRIES = {name: name for name in ("Entry", "OccupiedEntry", "VacantEntry")}
 _BY_MODULE = {
+    **dict.fromkeys(("hash_map", "btree_map"), _ENTRIES),
     "mem": {"replace": "replace", "take": "replace"},
     "cmp": {"min": "replace", "max": "replace"},
     "iter": {"once": "once", "repeat": "once"},
@@ -58,5 +62,6 @@ def model_name(module: External, name: str) -> str | None:
     if name == "Result":  # By custom, an alias of the standard one with the crate's error.
         return name
     if crate != "std":
-        return _BY_CRATE.get(crate, {}).get(name)
+        is_map = crate in ("indexmap", "hashbrown")
+        return _BY_CRATE.get(crate, {}).get(name) or (_ENTRIES.get(name) if is_map else None)
     return name if name in _STANDARD else _BY_MODULE.get(last, {}).get(name)

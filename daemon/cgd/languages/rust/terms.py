@@ -5,7 +5,7 @@ Invariant: a name given here is no Rust identifier, so no source can collide wit
 
 from typing import Final
 
-from cgd.facts import Expr, Generic, InRole, InstanceOf, Member, Name, Role
+from cgd.facts import Expr, Generic, InRole, InstanceOf, Literal, Member, Name, Role
 
 VALUES: Final = Role.VALUE | Role.CALLABLE
 """Rust's value namespace."""
@@ -18,6 +18,8 @@ MACROS: Final = "macro"
 MODULES: Final = "mod"
 """The spaces of `mod x;`, under the file's stem: one for each folder, and one for paths that leave theirs."""
 
+INTEGER: Final = "{integer}"
+"""The type of a number that has no suffix."""
 CONSTRUCTOR: Final = "{new}"
 PRIVATE_GLOBS: Final = "{globs}"
 """A module's member that offers what its private `use x::*` bring in."""
@@ -32,6 +34,10 @@ CONDITION: Final = "cfg "
 def anonymous(trait: str) -> str:
     """Return the name that shows a trait to be in scope, where its own name does not."""
     return f"as {trait}"
+
+
+def text_of(operand: Expr) -> str:
+    return operand.text or "" if isinstance(operand, Literal) else ""
 
 
 def last_name(path: Expr) -> str:

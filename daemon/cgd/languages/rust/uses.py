@@ -140,6 +140,8 @@ class Uses(Macros):
         self.mention(opened, line_of(node), Edge.IMPORTS, Role.TYPE)
         if all(each is not None and each.type in ("self", "super", "crate") for each in segments):
             opened = Sequence((opened,))
+        else:
+            opened = Intrinsic("glob", (opened,))
         scope = self.scope if public or self.scope not in self.module_scopes else self._private_globs(node)
         if header.condition:
             self._last_resorts.append((scope, opened))
