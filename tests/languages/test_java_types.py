@@ -83,6 +83,8 @@ def test_lambdas_take_their_types_from_where_they_stand(check):
                 cats.stream().collect(Collectors.groupingBy(it -> it.friend()))   // @calls friend
                     .forEach((key, group) -> key.speak());   // @calls dog
                 Optional.of(1).map(Cat::new).get().speak();  // @calls cat
+                cats.stream().map(Optional::of).map(Optional::get)
+                    .forEach(it -> it.speak());           // @calls cat
                 source.each(it -> it.speak());            // @calls - @open speak
             }}
         }}
@@ -102,6 +104,10 @@ def test_default_methods_super_and_overrides(check):
             abstract void put(T item);                    // @def put
             Store(int size) {}                            // @def by_size
             Store(String name) { this(1); }               // @def by_name @calls by_size
+        }
+        interface Sink { void put(Plain item); }
+        class Heir extends vendor.Pipe implements Sink {
+            public void put(Plain item) { super.put(item); }   // @calls - @open -
         }
         class Main extends Store<Plain> implements Titled, Other {
             Main() { super("a"); }                        // @calls by_name

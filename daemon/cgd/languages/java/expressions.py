@@ -66,6 +66,7 @@ class Expressions(TypeSyntax):
         """Whether the node stands under an odd number of `!`."""
         self.pattern_end = END
         """Where the variables of a pattern that matches cease to be in scope."""
+        self._heirs: dict[tuple[int, Expr], int] = {}
 
     def anonymous_class(self, body: Node, base: Expr) -> Expr:
         raise NotImplementedError
@@ -119,7 +120,7 @@ class Expressions(TypeSyntax):
         return This(Defined(self.types[-1][0])) if self.types else None
 
     def on_super(self, node: Node) -> Expr:
-        return Super(self.on_this(node))
+        return self._seen_from_heir(*self.types[-1]) if self.types else None
 
     def on_field_access(self, node: Node) -> Expr:
         field = node.child_by_field_name("field")
@@ -141,14 +142,18 @@ class Expressions(TypeSyntax):
         return base
 
     def _super_of(self, qualifier: Expr) -> Expr:
-        """`A.super` is the superclass of a class around, or else the interface `A`, seen from an heir of it alone."""
-        for index, _ in self.types:
+        """`A.super` is the superclass of a class around, or else the interface `A`."""
+        for index, superclass in self.types:
             if isinstance(qualifier, Name) and self.symbols[index].name == qualifier.name:
-                return Super(This(qualifier))
-        heir = self.add_symbol(
-            Symbol("", "super", "class", self.owner, 0, 0, 0, Is.HIDDEN | Is.TYPE, bases=(qualifier,))
-        )
-        return Super(InstanceOf(Defined(heir)))
+                return self._seen_from_heir(index, superclass)
+        return self._seen_from_heir(self.owner, qualifier)
+
+    def _seen_from_heir(self, owner: int, base: Expr) -> Expr:
+        """`super` sees one base, and not the others that its class has, so it starts from a type with only that."""
+        if (owner, base) not in self._heirs:
+            heir = Symbol("", "super", "class", owner, 0, 0, 0, Is.HIDDEN | Is.TYPE, bases=(base,))
+            self._heirs[owner, base] = self.add_symbol(heir)
+        return Super(InstanceOf(Defined(self._heirs[owner, base])))
 
     def on_array_access(self, node: Node) -> Expr:
         array = self.visit_field(node, "array")

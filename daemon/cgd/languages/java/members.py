@@ -175,7 +175,7 @@ class Members(Statements):
         index = self.declare_member("constant", node, name, modifiers, body.start_byte if body else node.end_byte)
         self.bind_member(self.text(name), self.instance_of_own_type(), index, Role.VALUE)
         with self.inside(index):
-            if node.child_by_field_name("arguments"):
+            if (arguments := node.child_by_field_name("arguments")) and arguments.named_child_count:
                 self.pass_arguments(self.call(enum, name, Calling.DELEGATE), node)
             if body is not None:
                 self.anonymous_class(body, enum)

@@ -42,13 +42,27 @@ def _signature(resolver: Resolver, function: Function) -> tuple[str, ...]:
     return tuple(subtypes.erasure(resolver, each) for each in resolver.remember(parameter_types, function))
 
 
-def same_signature(resolver: Resolver, first: Function, second: Function) -> bool:
-    if arity(first) != arity(second):
-        return False
-    return not arity(first) or any(
-        resolver.remember(_signature, one) == resolver.remember(_signature, other)
-        for one, other in ((first, second), (Function(first.symbol), Function(second.symbol)))
-    )
+def _signatures(resolver: Resolver, function: Function) -> set[tuple[bool, tuple[str, ...]]]:
+    """Return a method's signature as it is declared, and as its receiver sees it."""
+    declared = resolver.remember(_signature, Function(function.symbol))
+    seen = resolver.remember(_signature, function) if function.variables else declared
+    return {(False, declared), (True, seen)}
+
+
+def not_overridden(resolver: Resolver, namesakes: tuple[Function, ...]) -> tuple[Function, ...]:
+    """Drop the methods that those before them override."""
+    by_owner: dict[tuple[Unit, int], dict[Declared, Function]] = {}
+    for each in namesakes:
+        by_owner.setdefault((each.symbol.unit, each.symbol.symbol.parent), {}).setdefault(each.symbol, each)
+    found: list[Function] = []
+    taken: set[tuple[bool, tuple[str, ...]]] = set()
+    for siblings in by_owner.values():
+        signatures = {each: _signatures(resolver, each) if len(by_owner) > 1 else set() for each in siblings.values()}
+        found += [each for each, own in signatures.items() if taken.isdisjoint(own)]
+        taken.update(*signatures.values())
+        if any(each.symbol.is_builtin and is_variadic(each) for each in signatures):
+            break  # In the prelude, it stands for all overloads.
+    return tuple(found)
 
 
 def owner_of(resolver: Resolver, member: Declared) -> Declared:
@@ -64,9 +78,12 @@ def is_accessible(resolver: Resolver, unit: Unit, member: Declared) -> bool:
 
 
 def overrides(resolver: Resolver, member: Declared, inherited: Declared) -> bool:
+    if len(member.symbol.parameters) != len(inherited.symbol.parameters):
+        return False
     seen = resolver.as_ancestor(Instance(owner_of(resolver, member)), owner_of(resolver, inherited))
     original = Function(inherited, None, resolver.variables_of(seen) if seen else ())
-    return same_signature(resolver, Function(member), original) and is_accessible(resolver, member.unit, inherited)
+    is_same = _signatures(resolver, Function(member)) & _signatures(resolver, original)
+    return bool(is_same) and is_accessible(resolver, member.unit, inherited)
 
 
 def functional_method(resolver: Resolver, value: Value | None) -> Values:

@@ -57,19 +57,8 @@ def candidates(resolver: Resolver, unit: Unit, callees: Values, count: int) -> l
     ]
     if len(fitting) < 2:
         return fitting
-    found: list[Function] = []
-    for each in [each for each in fitting if methods.is_accessible(resolver, unit, each.symbol)] or fitting:
-        if not any(_hides(resolver, nearer, each) for nearer in found):
-            found.append(each)
-    return found
-
-
-def _hides(resolver: Resolver, nearer: Function, other: Function) -> bool:
-    are_siblings = nearer.symbol.unit is other.symbol.unit and nearer.symbol.symbol.parent == other.symbol.symbol.parent
-    if are_siblings:
-        return nearer.symbol is other.symbol
-    stands_for_all = nearer.symbol.is_builtin and is_variadic(nearer)
-    return stands_for_all or methods.same_signature(resolver, nearer, other)
+    reachable = [each for each in fitting if methods.is_accessible(resolver, unit, each.symbol)] or fitting
+    return list(resolver.remember(methods.not_overridden, tuple(reachable)))
 
 
 def _argument(resolver: Resolver, unit: Unit, expression: Expr, source: int) -> Argument:
@@ -109,6 +98,11 @@ def _settled(value: Value | None, unit: Unit, source: int) -> Value | None:
 
 def best(resolver: Resolver, unit: Unit, rivals: list[Function], arguments: list[Argument]) -> list[Function]:
     """Return the method that is meant; several if that is not known, none if none applies."""
+    given = tuple(each.type for each in arguments)
+    if None not in given:  # Nothing beats the very types, and a visitor may have hundreds of overloads.
+        for each in rivals:
+            if resolver.remember(methods.parameter_types, each) == given:
+                return [each]
     matches = [match for each in rivals if (match := _match(resolver, unit, each, arguments))]
     if len(matches) > 1:
         matches = [

@@ -13,12 +13,13 @@ from cgd.semantics.values import Class, Entries, External, Found, Space, Unit, V
 
 def type_in(resolver: Resolver, unit: Unit, package: str, name: str) -> Entries:
     """Return a top-level type. If it is not known which of several is meant, a value with no members."""
-    space = Space(space_name(unit.family, package, unit.path), unit.rules)
-    found = resolver.members(space, name, Role.TYPE)
+    found = resolver.members(Space(space_name(unit.family, package, unit.path), unit.rules), name, Role.TYPE)
     if len(found) > 1:
         found = tuple(modules.visible(resolver, unit.path, [each for each in found if isinstance(each, Found)]))
         return found if len(found) == 1 else (Space("", unit.rules),)
-    return found or tuple(
+    if found or not package.startswith("java."):
+        return found
+    return tuple(
         each
         for each in resolver.builtin(unit, name, Role.TYPE)
         if isinstance(each, Found) and _qualified_name(resolver, each) == f"{package}.{name}"

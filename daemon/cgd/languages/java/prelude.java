@@ -49,7 +49,7 @@ final class Class<T> implements Type, GenericDeclaration, Serializable {
 }
 class Package implements AnnotatedElement { String getName(); }
 class ClassLoader { Class<?> loadClass(String n); ClassLoader getParent(); InputStream getResourceAsStream(String n); URL getResource(String n); static ClassLoader getSystemClassLoader(); }
-class Thread implements Runnable { void run(); void start(); void interrupt(); String getName(); static Thread currentThread(); ClassLoader getContextClassLoader(); }
+class Thread implements Runnable { static int MIN_PRIORITY, NORM_PRIORITY, MAX_PRIORITY; void run(); void start(); void interrupt(); String getName(); static Thread currentThread(); ClassLoader getContextClassLoader(); }
 class ThreadLocal<T> { T get(); void set(T v); void remove(); static <S> ThreadLocal<S> withInitial(Supplier<S> s); }
 class InheritableThreadLocal<T> extends ThreadLocal<T> {}
 class Throwable implements Serializable { String getMessage(); String getLocalizedMessage(); Throwable getCause(); Throwable initCause(Throwable t); Throwable[] getSuppressed(); StackTraceElement[] getStackTrace(); }
@@ -96,16 +96,23 @@ class StringWriter extends Writer {} class OutputStreamWriter extends Writer {} 
 
 package java.nio;
 class Buffer { int remaining(); int position(); int limit(); int capacity(); }
-class ByteBuffer extends Buffer implements Comparable<ByteBuffer> { static ByteBuffer wrap(Object... any); static ByteBuffer allocate(int n); ByteBuffer slice(); ByteBuffer duplicate(); byte[] array(); byte get(); int getInt(Object... any); long getLong(Object... any); }
+class ByteBuffer extends Buffer implements Comparable<ByteBuffer> { static ByteBuffer wrap(Object... any); static ByteBuffer allocate(int n); ByteBuffer order(Object o); ByteBuffer put(Object... any); ByteBuffer putInt(Object... any); ByteBuffer putLong(Object... any); ByteBuffer flip(); ByteBuffer slice(); ByteBuffer duplicate(); byte[] array(); byte get(); int getInt(Object... any); long getLong(Object... any); }
 class CharBuffer extends Buffer implements Comparable<CharBuffer>, CharSequence, Appendable, Readable { static CharBuffer wrap(Object... any); }
 package java.nio.charset;
 class Charset implements Comparable<Charset> { String name(); static Charset forName(String n); static Charset defaultCharset(); }
 final class StandardCharsets { static Charset UTF_8, UTF_16, US_ASCII, ISO_8859_1; }
 package java.nio.file;
+interface DirectoryStream<T> extends Closeable, Iterable<T> {}
+final class Files { static Stream<Path> list(Path p); static Stream<Path> walk(Object... any); static Stream<String> lines(Object... any); static List<String> readAllLines(Object... any); static String readString(Object... any); static byte[] readAllBytes(Path p); static InputStream newInputStream(Object... any); static OutputStream newOutputStream(Object... any); static BufferedReader newBufferedReader(Object... any); static DirectoryStream<Path> newDirectoryStream(Object... any); }
 interface Watchable {} final class Paths { static Path get(Object... any); }
 interface Path extends Comparable<Path>, Iterable<Path>, Watchable { static Path of(Object... any); Path resolve(Object o); Path relativize(Path p); Path getParent(); Path getFileName(); Path normalize(); Path toAbsolutePath(); File toFile(); URI toUri(); }
 package java.net;
 final class URI implements Comparable<URI>, Serializable { static URI create(String s); URL toURL(); String getPath(); } final class URL implements Serializable { URI toURI(); InputStream openStream(); String getPath(); }
+class InetAddress implements Serializable { byte[] getAddress(); String getHostAddress(); String getHostName(); static InetAddress getByName(String n); } final class Inet4Address extends InetAddress {} final class Inet6Address extends InetAddress {}
+package java.time;
+final class Duration implements Comparable<Duration>, TemporalAmount, Serializable { static Duration ZERO; static Duration ofNanos(long n); static Duration ofMillis(long n); static Duration ofSeconds(Object... any); static Duration ofMinutes(long n); static Duration ofHours(long n); static Duration ofDays(long n); static Duration between(Object... any); long toNanos(); long toMillis(); long getSeconds(); }
+package java.time.temporal;
+interface TemporalAmount {}
 package java.math;
 class BigInteger extends Number implements Comparable<BigInteger> { static BigInteger ZERO, ONE, TEN; static BigInteger valueOf(long n); BigInteger add(BigInteger n); BigInteger subtract(BigInteger n); BigInteger multiply(BigInteger n); BigInteger divide(BigInteger n); BigInteger negate(); BigInteger abs(); BigInteger pow(int n); }
 class BigDecimal extends Number implements Comparable<BigDecimal> { static BigDecimal ZERO, ONE, TEN; static BigDecimal valueOf(Object... any); BigDecimal add(Object... any); BigDecimal subtract(Object... any); BigDecimal multiply(Object... any); BigDecimal divide(Object... any); BigDecimal setScale(Object... any); BigDecimal negate(); }
@@ -116,6 +123,7 @@ interface MatchResult { String group(Object... any); int start(Object... any); i
 package java.util.function;
 interface Supplier<T> { T get(); } interface BooleanSupplier { boolean getAsBoolean(); } interface IntSupplier { int getAsInt(); } interface LongSupplier { long getAsLong(); } interface DoubleSupplier { double getAsDouble(); }
 interface Consumer<T> { void accept(T t); default Consumer<T> andThen(Consumer<T> next); } interface BiConsumer<T, U> { void accept(T t, U u); } interface ObjIntConsumer<T> { void accept(T t, int i); }
+interface ObjLongConsumer<T> { void accept(T t, long l); } interface ObjDoubleConsumer<T> { void accept(T t, double d); }
 interface IntConsumer { void accept(int i); } interface LongConsumer { void accept(long l); } interface DoubleConsumer { void accept(double d); }
 interface Function<T, R> { R apply(T t); default <V> Function<T, V> andThen(Function<R, V> next); default <V> Function<V, R> compose(Function<V, T> first); static <V> Function<V, V> identity(); }
 interface BiFunction<T, U, R> { R apply(T t, U u); } interface UnaryOperator<T> extends Function<T, T> {} interface BinaryOperator<T> extends BiFunction<T, T, T> {}
@@ -200,7 +208,7 @@ final class Collections {
 }
 
 package java.util.stream;
-interface Collector<T, A, R> { Supplier<A> supplier(); BiConsumer<A, T> accumulator(); BinaryOperator<A> combiner(); Function<A, R> finisher(); static <V, B, S> Collector<V, B, S> of(Supplier<B> s, BiConsumer<B, V> a, BinaryOperator<B> c, Function<B, S> f, Object... any); }
+interface Collector<T, A, R> { Supplier<A> supplier(); BiConsumer<A, T> accumulator(); BinaryOperator<A> combiner(); Function<A, R> finisher(); static <V, B, S> Collector<V, B, S> of(Supplier<B> s, BiConsumer<B, V> a, BinaryOperator<B> c, Function<B, S> f, Characteristics... all); static <V, S> Collector<V, S, S> of(Supplier<S> s, BiConsumer<S, V> a, BinaryOperator<S> c, Characteristics... all); enum Characteristics { CONCURRENT, UNORDERED, IDENTITY_FINISH } }
 // Collectors whose result is made of the stream's own elements.
 interface $ToList<T> extends Collector<T, Object, List<T>> {} interface $ToSet<T> extends Collector<T, Object, Set<T>> {} interface $Groups<T, K> extends Collector<T, Object, Map<K, List<T>>> {}
 final class Collectors {
@@ -219,9 +227,9 @@ interface Stream<T> extends BaseStream<T, Stream<T>> {
   Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> c); Optional<T> max(Comparator<T> c); Optional<T> reduce(BinaryOperator<T> f); T reduce(T v, BinaryOperator<T> f); <U> U reduce(U v, BiFunction<U, T, U> f, BinaryOperator<U> c);
   <R> R collect(Collector<T, ?, R> c); List<T> collect($ToList<T> c); Set<T> collect($ToSet<T> c); <K> Map<K, List<T>> collect($Groups<T, K> c); <R> R collect(Supplier<R> s, BiConsumer<R, T> a, BiConsumer<R, R> c);
 }
-interface IntStream extends BaseStream<Integer, IntStream> { static IntStream range(int a, int b); static IntStream rangeClosed(int a, int b); static IntStream of(int... all); IntStream filter(IntPredicate p); IntStream map(IntUnaryOperator f); <U> Stream<U> mapToObj(IntFunction<U> f); void forEach(IntConsumer a); Stream<Integer> boxed(); int sum(); int[] toArray(); }
-interface LongStream extends BaseStream<Long, LongStream> { static LongStream range(long a, long b); <U> Stream<U> mapToObj(LongFunction<U> f); Stream<Long> boxed(); long sum(); long[] toArray(); }
-interface DoubleStream extends BaseStream<Double, DoubleStream> { <U> Stream<U> mapToObj(DoubleFunction<U> f); Stream<Double> boxed(); double sum(); double[] toArray(); }
+interface IntStream extends BaseStream<Integer, IntStream> { static IntStream range(int a, int b); static IntStream rangeClosed(int a, int b); static IntStream of(int... all); IntStream filter(IntPredicate p); IntStream map(IntUnaryOperator f); <U> Stream<U> mapToObj(IntFunction<U> f); void forEach(IntConsumer a); Stream<Integer> boxed(); <R> R collect(Supplier<R> s, ObjIntConsumer<R> a, BiConsumer<R, R> c); int sum(); int[] toArray(); }
+interface LongStream extends BaseStream<Long, LongStream> { static LongStream range(long a, long b); <U> Stream<U> mapToObj(LongFunction<U> f); Stream<Long> boxed(); <R> R collect(Supplier<R> s, ObjLongConsumer<R> a, BiConsumer<R, R> c); long sum(); long[] toArray(); }
+interface DoubleStream extends BaseStream<Double, DoubleStream> { <U> Stream<U> mapToObj(DoubleFunction<U> f); Stream<Double> boxed(); <R> R collect(Supplier<R> s, ObjDoubleConsumer<R> a, BiConsumer<R, R> c); double sum(); double[] toArray(); }
 final class StreamSupport { static <T> Stream<T> stream(Spliterator<T> s, boolean parallel); }
 
 package java.util.concurrent;
@@ -230,6 +238,9 @@ final class TimeUnit extends Enum<TimeUnit> { static TimeUnit NANOSECONDS, MICRO
 interface Future<V> { V get(); V get(long n, TimeUnit u); boolean cancel(boolean b); boolean isDone(); boolean isCancelled(); } interface RunnableFuture<V> extends Runnable, Future<V> {} class FutureTask<V> implements RunnableFuture<V> { FutureTask(Callable<V> c) {} void run(); V get(); boolean cancel(boolean b); boolean isDone(); }
 interface ExecutorService extends Executor, AutoCloseable { <T> Future<T> submit(Callable<T> c); Future<?> submit(Runnable r); <T> Future<T> submit(Runnable r, T v); <T> List<Future<T>> invokeAll(Collection<Callable<T>> all); void shutdown(); }
 interface ScheduledExecutorService extends ExecutorService {}
+class AbstractExecutorService implements ExecutorService { <T> Future<T> submit(Callable<T> c); Future<?> submit(Runnable r); <T> Future<T> submit(Runnable r, T v); <T> List<Future<T>> invokeAll(Collection<Callable<T>> all); }
+class ThreadPoolExecutor extends AbstractExecutorService { void execute(Runnable r); void shutdown(); } class ScheduledThreadPoolExecutor extends ThreadPoolExecutor implements ScheduledExecutorService {}
+final class Executors { static ExecutorService newFixedThreadPool(Object... any); static ExecutorService newCachedThreadPool(Object... any); static ExecutorService newSingleThreadExecutor(Object... any); static ScheduledExecutorService newScheduledThreadPool(Object... any); static <T> Callable<T> callable(Runnable r, T v); }
 interface CompletionStage<T> {
   <U> CompletableFuture<U> thenApply(Function<T, U> f); <U> CompletableFuture<U> thenApplyAsync(Function<T, U> f, Object... any); <U> CompletableFuture<U> thenCompose(Function<T, CompletionStage<U>> f); <U> CompletableFuture<U> thenComposeAsync(Function<T, CompletionStage<U>> f, Object... any);
   CompletableFuture<Void> thenAccept(Consumer<T> a); CompletableFuture<Void> thenAcceptAsync(Consumer<T> a, Object... any); <U, V> CompletableFuture<V> thenCombine(CompletionStage<U> s, BiFunction<T, U, V> f); <U> CompletableFuture<U> handle(BiFunction<T, Throwable, U> f);
