@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cg.protocol.exploring import Excerpt, Explore, ExploreReply
 from cgd.query import structure
 from cgd.query.relevance import flow, ranking, wording
-from cgd.query.relevance.excerpts import Cutter
+from cgd.query.relevance.excerpts import FEWEST_LINES, Cutter
 from cgd.query.relevance.matching import Matches
 from cgd.query.relevance.wording import Asked
 from cgd.query.text.common import joined
@@ -21,10 +21,9 @@ from cgd.store.read.relevance import Tie
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
-_LEAST_SHARE = 0.35
+_LEAST_SHARE = 0.45
 """Of the best score. What scores less is not worth its characters."""
 _CHARACTERS_A_LINE = 50
-_FEWEST_LINES = 12
 _LINES_OF_BEST = 36
 _OUTLINE_LINES = 8
 _MOST_SHOWN = 60
@@ -49,7 +48,7 @@ def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
     ties = relevance.ties(snapshot, [symbol.key for symbol in plan.shown], ranking.MOST_CALLERS)
     cutter = Cutter(snapshot, plan.rarity)
     marks = _marks(snapshot, asked, plan, ties)
-    excerpts = _excerpts(cutter, plan, marks, request.budget)
+    excerpts = _excerpts(cutter, plan, marks, request.budget, whole_doc=asked.is_only_names)
     notes = [*asked.notes, *plan.notes, *cutter.sources.notes()]
     room = request.budget - _ROOM_FOR_NOTES - len(joined(notes))
     most_further = len(plan.further) if asked.is_only_names else _MOST_FURTHER
@@ -86,7 +85,7 @@ def _plan_for_words(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
     # A larger budget buys longer excerpts as well as more of them.
     best_lines = _LINES_OF_BEST * budget // Explore("").budget
     shown = {
-        symbol: max(_FEWEST_LINES, best_lines * 2 // (place + 2)) if ranking.is_runnable(symbol) else _OUTLINE_LINES
+        symbol: max(FEWEST_LINES, best_lines * 2 // (place + 2)) if ranking.is_runnable(symbol) else _OUTLINE_LINES
         for place, symbol in enumerate(worthy)
     }
     further = [symbol for symbol, score in ranked[:_MOST_SHOWN] if symbol not in shown and score >= least / 2]
@@ -99,8 +98,8 @@ def _plan_for_names(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
     most = max(1, _MOST_NEIGHBOURS // len(groups))
     named = list(dict.fromkeys(symbol for group in groups for symbol in group[:most]))
     between = flow.between(snapshot, [group[:most] for group in groups])
-    lines = max(_FEWEST_LINES, budget // 2 // _CHARACTERS_A_LINE // len(named))
-    shown = dict.fromkeys(named, lines) | {symbol: _FEWEST_LINES for symbol in between if symbol not in named}
+    lines = max(FEWEST_LINES, budget // 2 // _CHARACTERS_A_LINE // len(named))
+    shown = dict.fromkeys(named, lines) | {symbol: FEWEST_LINES for symbol in between if symbol not in named}
     neighbours, left_out = flow.around(snapshot, named, _MOST_NEIGHBOURS)
     notes = [
         f"{len(group)} symbols are named {name}; search lists all."
@@ -127,14 +126,14 @@ def _marks(snapshot: Snapshot, asked: Asked, plan: _Plan, ties: list[Tie]) -> di
     return marks
 
 
-def _excerpts(cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int) -> dict[SymbolRow, Excerpt]:
+def _excerpts(cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int, *, whole_doc: bool) -> dict[SymbolRow, Excerpt]:
     excerpts: dict[SymbolRow, Excerpt] = {}
     for symbol, lines in plan.shown.items():
         if budget < 0:
             break
         if _is_covered(symbol, excerpts):
             continue
-        if (excerpt := cutter.cut(symbol, lines, marks[symbol.key])) and excerpt.lines:
+        if (excerpt := cutter.cut(symbol, lines, marks[symbol.key], whole_doc=whole_doc)) and excerpt.lines:
             excerpts[symbol] = excerpt
             budget -= len(joined(excerpt_lines(excerpt)))
     return excerpts

@@ -71,8 +71,8 @@ def _chain(snapshot: Snapshot, frontier: list[SymbolRow], ends: set[int]) -> lis
     came_from: dict[int, SymbolRow | None] = {symbol.key: None for symbol in frontier}
     for _ in range(_MOST_STEPS):
         onward: defaultdict[int, list[int]] = defaultdict(list)
-        for source, target, kind, _ in relevance.ties(snapshot, [symbol.key for symbol in frontier], MOST_CALLERS):
-            start, end = (target, source) if kind == EdgeKind.OVERRIDES else (source, target)
+        for tie in relevance.ties(snapshot, [symbol.key for symbol in frontier], MOST_CALLERS):
+            start, end = tie.step
             onward[start].append(end)
         fresh: list[int] = []
         for symbol in frontier:

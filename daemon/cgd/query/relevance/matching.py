@@ -15,13 +15,10 @@ from cgd.store.read.relevance import FileSize, Occurrences, file_key
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
-_SATURATION = 1.2
-_SYMBOL_LENGTH_EFFECT = 0.5
-_FILE_LENGTH_EFFECT = 0.5
+_SYMBOL_SATURATION = 1.2
+_FILE_SATURATION = 3.0
+_LENGTH_EFFECT = 0.5
 _NAME_WEIGHT = 3.0
-_ABOUT_WEIGHT = 1.0
-_PATH_WEIGHT = 1.0
-_FILE_PATH_WEIGHT = 5.0
 _PHRASE_WEIGHT = 0.3
 _MOST_CANDIDATES = 600
 _MOST_HOLDERS = 60_000
@@ -31,6 +28,12 @@ _MOST_HOLDERS = 60_000
 class Scored(NamedTuple):
     symbol: SymbolRow
     score: float
+
+
+class FileScore(NamedTuple):
+    file: FileSize
+    text: float
+    path: float
 
 
 class Term(NamedTuple):
@@ -50,6 +53,7 @@ class Matches:
         self.stems = relevance.stemmer(snapshot)
         self._totals = relevance.totals(snapshot)
         self._scored: dict[int, Scored] = {}
+        self._sizes: dict[int, int] = {}
         holders = {word: relevance.count_holders(snapshot, word) for word in asked.words}
         self.unmatched = [spelling for word, spelling in asked.spelt.items() if not holders[word]]
         """The words and identifiers of the text that no symbol has."""
@@ -77,7 +81,7 @@ class Matches:
         for term in self._terms:
             weight, found = term.weight * term.rarity, term.found
             for key, count in found.body.items():
-                rough[key] += weight * count / (count + _SATURATION)
+                rough[key] += weight * count / (count + _SYMBOL_SATURATION)
             for key in found.name.keys() | found.about.keys():
                 rough[key] += weight / 2
         if files is not None:
@@ -90,21 +94,29 @@ class Matches:
         keys = list(keys)
         for symbol, words in relevance.sized_symbols(self.snapshot, set(keys) - self._scored.keys()):
             self._scored[symbol.key] = Scored(symbol, self._symbol_score(symbol, words))
+            self._sizes[symbol.key] = words
         return [self._scored[key] for key in keys]
 
-    def files(self) -> dict[FileSize, float]:
-        """Score every file that has one of the words."""
+    def size_of(self, symbol: SymbolRow) -> int:
+        """Return the number of words in a symbol that has been scored."""
+        return self._sizes[symbol.key]
+
+    def files(self) -> list[FileScore]:
+        """Score the text and the path of every file that has one of the words. The best of each scores 1."""
         counts = [_by_file(term.found.body) for term in self._terms]
         holders = [in_files.keys() | term.found.path.keys() for term, in_files in zip(self._terms, counts, strict=True)]
-        sizes = {file.key: file for file in relevance.sized_files(self.snapshot, set().union(*holders))}
+        files = relevance.sized_files(self.snapshot, set().union(*holders))
         mean_words = self._totals.words / max(self._totals.files, 1)
-        scores: defaultdict[int, float] = defaultdict(float)
+        enough = {file.key: _FILE_SATURATION * _length_factor(file.words, mean_words) for file in files}
+        texts, paths = dict.fromkeys(enough, 0.0), dict.fromkeys(enough, 0.0)
         for term, in_files, keys in zip(self._terms, counts, holders, strict=True):
             weight = term.weight * _rarity(len(keys), self._totals.files)
-            for key in keys:
-                count = in_files.get(key, 0) / _length_factor(sizes[key].words, mean_words, _FILE_LENGTH_EFFECT)
-                scores[key] += weight * _saturated(count + _FILE_PATH_WEIGHT * (key in term.found.path))
-        return {sizes[key]: score for key, score in scores.items()}
+            for key, count in in_files.items():
+                texts[key] += weight * count / (count + enough[key])
+            for key in term.found.path:
+                paths[key] += weight
+        top_text, top_path = (max(scores.values(), default=0) or 1 for scores in (texts, paths))
+        return [FileScore(file, texts[file.key] / top_text, paths[file.key] / top_path) for file in files]
 
     def words_in_file(self, key: int) -> list[str]:
         """Return the text's own words that a file has, rarest first."""
@@ -130,14 +142,13 @@ class Matches:
 
     def _symbol_score(self, symbol: SymbolRow, words: int) -> float:
         key, file = symbol.key, symbol.file_key
-        length = _length_factor(words, self._totals.words / self._totals.symbols, _SYMBOL_LENGTH_EFFECT)
+        length = _length_factor(words, self._totals.words / self._totals.symbols)
         score = 0.0
         for term in self._terms:
             name, about, body, path = term.found
-            count = body.get(key, 0) / length + _NAME_WEIGHT * (key in name) + _ABOUT_WEIGHT * (key in about)
-            count += _PATH_WEIGHT * (file in path or symbol.parent in name)
-            if count:
-                score += term.weight * term.rarity * _saturated(count)
+            count = body.get(key, 0) / length + _NAME_WEIGHT * (key in name) + (key in about)
+            count += file in path or symbol.parent in name
+            score += term.weight * term.rarity * count / (count + _SYMBOL_SATURATION)
         return score
 
 
@@ -152,9 +163,5 @@ def _rarity(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 
-def _length_factor(words: int, mean_words: float, effect: float) -> float:
-    return 1 - effect + effect * words / mean_words
-
-
-def _saturated(count: float) -> float:
-    return count / (count + _SATURATION)
+def _length_factor(words: int, mean_words: float) -> float:
+    return 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * words / mean_words

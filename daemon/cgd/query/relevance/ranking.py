@@ -4,6 +4,7 @@ Invariant: each kind of evidence is divided by its best score before it is added
 depends on the size of a project. A further kind, such as embeddings, is one more such list.
 """
 
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -20,17 +21,29 @@ from cgd.store.snapshot import Snapshot
 MOST_CALLERS = 200
 """A symbol with more uses than this says nothing about any one of its users."""
 
-_TEST_FACTOR = 0.5
-_DATA_FACTOR = 0.6
-_FILE_SHARE = 0.3
-_SEEDS = 30
-_SPREAD = 0.3
-_SHARPNESS = 2.0
-_ROUNDS = 1
+_TEST_FACTOR = 0.4
 _MOST_NAMESAKES = 10
-_BEST_SYMBOL_SHARE = 1.0
+_POINTED_SHARE = 2.0
+
+_FILE_SHARE = 1.0
+_NEIGHBOUR_SHARE = 0.9
+_ONWARD_SHARE = 0.4
+_SEEDS = 30
+_SHARPNESS = 3
+_FEW_USES = 20
+_PASSIVE_FACTOR = 0.6
+"""For what runs nothing, or only sets up."""
+_FULL_SIZE = 300
+"""Words. A smaller function is more often a wrapper or a declaration, and scores less."""
+_SIZE_EFFECT = 0.22
+
+_BEST_SYMBOL_SHARE = 0.6
+_PATH_SHARE = 0.5
 _NAMED_SHARE = 0.5
-_HISTORY_SHARE = 0.2
+_FILE_SIZE_EFFECT = 0.09
+"""The larger a file, the likelier that a task touches it."""
+_HISTORY_SHARE = 0.15
+
 _RUNNABLE = frozenset({"function", "method", structure.CONSTRUCTOR, "property", "macro"})
 
 
@@ -50,8 +63,11 @@ def symbols_for(snapshot: Snapshot, text: str, path_prefix: str = "") -> list[Sc
 
 def by_text(matches: Matches, file_keys: set[int] | None = None) -> list[Scored]:
     """Rank the symbols of some files, or of all, without the graph. The best text alone scores 1."""
-    found = matches.best_symbols(file_keys)
-    top = max((score for _, score in found), default=1)
+    return _text_and_names(matches, matches.best_symbols(file_keys), file_keys)
+
+
+def _text_and_names(matches: Matches, found: list[Scored], file_keys: set[int] | None = None) -> list[Scored]:
+    top = max((score for _, score in found), default=0) or 1
     scores = {symbol: score / top * _test_factor(matches.asked, symbol.is_test) for symbol, score in found}
     for symbol, score in pointed_at(matches.asked).items():
         if file_keys is None or symbol.file_key in file_keys:
@@ -63,54 +79,51 @@ def rank_symbols(matches: Matches) -> list[Scored]:
     """Rank the code that a question turns on: what fits its words, and what runs next to that."""
     asked = matches.asked
     found = matches.best_symbols()
-    top = max((score * _prior(asked, symbol) for symbol, score in found), default=1)
-    in_files = _normalised(
-        {file.key: score * _test_factor(asked, file.is_test) for file, score in matches.files().items()}
-    )
+    top = max((score * _prior(asked, symbol) for symbol, score in found), default=0) or 1
+    in_files = {file.key: (text + _PATH_SHARE * path) / (1 + _PATH_SHARE) for file, text, path in matches.files()}
     pointed = pointed_at(asked)
+    found += matches.symbols(symbol.key for symbol in pointed)
 
-    def own(scored: Iterable[Scored]) -> dict[SymbolRow, float]:
-        return {
-            symbol: (score / top + _FILE_SHARE * in_files.get(symbol.file_key, 0)) * _prior(asked, symbol)
-            + pointed.get(symbol, 0)
-            for symbol, score in scored
-        }
-
-    base = own(found) | own(matches.symbols(symbol.key for symbol in pointed))
-    scores = base
-    for _ in range(_ROUNDS):
-        gains = _spread(matches.snapshot, _best_first(scores)[:_SEEDS])
-        base |= own(matches.symbols(gains))
-        scores = {
-            symbol: score + _SPREAD * gains.get(symbol.key, 0) * _prior(asked, symbol) for symbol, score in base.items()
-        }
+    # A file's score is shared by all in it, so it must not decide where the spreading starts.
+    seeds = {
+        symbol: (score / top + _FILE_SHARE / 3 * in_files.get(symbol.file_key, 0)) * _prior(asked, symbol)
+        + min(pointed.get(symbol, 0), 1) * is_runnable(symbol)
+        for symbol, score in found
+    }
+    gains = _spread(matches.snapshot, _best_first(seeds)[:_SEEDS])
+    scores: dict[SymbolRow, float] = {}
+    for symbol, score in found + matches.symbols(gains):
+        evidence = score / top + _FILE_SHARE * in_files.get(symbol.file_key, 0) + gains.get(symbol.key, 0)
+        substance = min(1, matches.size_of(symbol) / _FULL_SIZE) ** _SIZE_EFFECT
+        scores[symbol] = evidence * substance * _prior(asked, symbol) + _POINTED_SHARE * pointed.get(symbol, 0)
     return _best_first(scores)
 
 
 def rank_files(matches: Matches, changes: Mapping[str, int]) -> list[RankedFile]:
-    """Rank files by their whole text and their best symbol. `changes` counts recent commits by path."""
+    """Rank files by their text, path and best symbol. `changes` counts recent commits by path."""
     asked = matches.asked
-    whole = matches.files()
     found = matches.best_symbols()
-    best_symbol: defaultdict[int, float] = defaultdict(float)
-    for symbol, score in found:
-        best_symbol[symbol.file_key] = max(best_symbol[symbol.file_key], score)
-    tops = max(whole.values(), default=1), max(best_symbol.values(), default=1)
-    busiest = math.log1p(max((changes.get(file.path, 0) for file in whole), default=0)) or 1
+    top_symbol = max((score for _, score in found), default=0) or 1
+    best_symbol = {symbol.file_key: score / top_symbol for symbol, score in sorted(found, key=lambda each: each.score)}
+    files_found = matches.files()
+    largest = max((file.words for file, _, _ in files_found), default=1)
+    busiest = math.log1p(max(changes.values(), default=1))
     scores: defaultdict[tuple[int, str], float] = defaultdict(float)
-    for file, score in whole.items():
-        score = score / tops[0] + _BEST_SYMBOL_SHARE * best_symbol[file.key] / tops[1]
-        score *= 1 + _HISTORY_SHARE * math.log1p(changes.get(file.path, 0)) / busiest
-        scores[file.key, file.path] = score * _test_factor(asked, file.is_test)
+    for file, text, path in files_found:
+        evidence = text + _PATH_SHARE * path + _BEST_SYMBOL_SHARE * best_symbol.get(file.key, 0)
+        prior = (file.words / largest) ** _FILE_SIZE_EFFECT * _test_factor(asked, file.is_test)
+        prior *= 1 + _HISTORY_SHARE * math.log1p(changes.get(file.path, 0)) / busiest
+        scores[file.key, file.path] = evidence * prior
 
     pointed: defaultdict[tuple[int, str], float] = defaultdict(float)
     for symbol, score in pointed_at(asked).items():
-        pointed[symbol.file_key, symbol.path] = max(pointed[symbol.file_key, symbol.path], score)
-    for file_id, score in pointed.items():
-        scores[file_id] += score * (1 if asked.frames else _NAMED_SHARE)
+        share = _POINTED_SHARE if symbol.is_file or score > 1 else _NAMED_SHARE
+        pointed[symbol.file_key, symbol.path] = max(pointed[symbol.file_key, symbol.path], score * share)
+    for place, score in pointed.items():
+        scores[place] += score
 
     members: defaultdict[int, list[SymbolRow]] = defaultdict(list)
-    for symbol, _ in by_text(matches):
+    for symbol, _ in _text_and_names(matches, found):
         members[symbol.file_key].append(symbol)
     ranked = [RankedFile(key, path, score, members[key]) for (key, path), score in scores.items()]
     return sorted(ranked, key=lambda file: (-file.score, file.path))
@@ -139,33 +152,43 @@ def is_runnable(symbol: SymbolRow) -> bool:
 
 
 def _spread(snapshot: Snapshot, seeds: list[Scored]) -> dict[int, float]:
-    """Pass the seeds' scores to their callers and callees. What is used all over gains little."""
-    if not seeds:
-        return {}
-    strength = {symbol.key: (score / seeds[0].score) ** _SHARPNESS for symbol, score in seeds}
-    pairs = {(tie.source, tie.target) for tie in relevance.ties(snapshot, strength, MOST_CALLERS)}
-    uses = edges.count_incoming(snapshot, {target for _, target in pairs})
-    parts: defaultdict[int, list[float]] = defaultdict(list)
-    for source, target in pairs:
-        closeness = 1 / math.sqrt(uses[target])
-        if source in strength:
-            parts[target].append(strength[source] * closeness)
-        if target in strength:
-            parts[source].append(strength[target] * closeness)
-    return {key: math.fsum(values) for key, values in parts.items()}
+    """Pass the seeds' scores to their callers, their callees, and what those call in turn."""
+    strength = {symbol.key: (score / seeds[0].score) ** _SHARPNESS for symbol, score in seeds if score}
+    steps = _steps(snapshot, strength, MOST_CALLERS)
+    called = _summed((end, strength[start] * closeness) for start, end, closeness in steps if start in strength)
+    calling = _summed((start, strength[end] * closeness) for start, end, closeness in steps if end in strength)
+    least = min(heapq.nlargest(2 * _SEEDS, called.values()), default=0)
+    called_most = {key: value for key, value in called.items() if value >= least}
+    steps = _steps(snapshot, called_most, _FEW_USES)
+    onward = _summed((end, called[start] * closeness) for start, end, closeness in steps if start in called_most)
+    return {
+        key: _NEIGHBOUR_SHARE * math.sqrt(called.get(key, 0) + calling.get(key, 0))
+        + _ONWARD_SHARE * math.sqrt(onward.get(key, 0))
+        for key in {*called, *calling, *onward}
+    }
+
+
+def _steps(snapshot: Snapshot, keys: Iterable[int], most_callers: int) -> list[tuple[int, int, float]]:
+    """Return where control passes from and to, and how closely that ties the two: less if the end has many users."""
+    pairs = {tie.step for tie in relevance.ties(snapshot, keys, most_callers)}
+    uses = edges.count_incoming(snapshot, {end for _, end in pairs})
+    return [(start, end, max(uses[end], 1) ** -0.5) for start, end in pairs]
+
+
+def _summed(parts: Iterable[tuple[int, float]]) -> dict[int, float]:
+    by_key: defaultdict[int, list[float]] = defaultdict(list)
+    for key, part in parts:
+        by_key[key].append(part)
+    return {key: math.fsum(values) for key, values in by_key.items()}
 
 
 def _prior(asked: Asked, symbol: SymbolRow) -> float:
-    return _test_factor(asked, symbol.is_test) * (1 if is_runnable(symbol) else _DATA_FACTOR)
+    is_active = is_runnable(symbol) and not structure.is_constructor(symbol)
+    return _test_factor(asked, symbol.is_test) * (1 if is_active else _PASSIVE_FACTOR)
 
 
 def _test_factor(asked: Asked, is_test: int) -> float:
     return _TEST_FACTOR if is_test and not asked.wants_tests else 1
-
-
-def _normalised(scores: dict[int, float]) -> dict[int, float]:
-    top = max(scores.values(), default=1)
-    return {key: score / top for key, score in scores.items()}
 
 
 def _best_first(scores: Mapping[SymbolRow, float]) -> list[Scored]:

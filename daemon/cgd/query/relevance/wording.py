@@ -58,8 +58,8 @@ def read(snapshot: Snapshot, text: str, what: str = "query") -> Asked:
     found = [(match[1] or match[2], bool(match[1] or match[3])) for match in _TOKEN.finditer(prose)]
     tokens = [(token, marked) for token, marked in found if marked or token.lower() not in _FILLER] or found
     names = list(dict.fromkeys(token for token, marked in tokens if marked or _CODE_LIKE.search(token)))
-    if len(tokens) - len(names) == 1:  # A lone plain word is meant as a name, if there is one like it.
-        names = [token for token, _ in tokens] if not names else names
+    if len(tokens) == 1:  # A lone plain word is meant as a name, if there is one like it.
+        names = [tokens[0][0]]
     named = {name: rows for name in names[:_MOST_NAMES] if (rows := _lookup(snapshot, name))}
 
     words = list(dict.fromkeys(searchable(" ".join(token for token, _ in tokens)).split()))

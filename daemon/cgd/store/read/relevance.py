@@ -51,6 +51,11 @@ class Tie(NamedTuple):
     kind: int
     line: int
 
+    @property
+    def step(self) -> tuple[int, int]:
+        """Where control passes from and to. It passes from a base's member to its override."""
+        return (self.target, self.source) if self.kind == EdgeKind.OVERRIDES else (self.source, self.target)
+
 
 def file_key(key: int) -> int:
     return key & ~SLOT_MASK
@@ -100,7 +105,8 @@ def _quoted(text: str) -> str:
 def sized_symbols(snapshot: Snapshot, keys: Iterable[int]) -> list[tuple[SymbolRow, int]]:
     """Return symbols with the number of words in their bodies, in no order."""
     rows = snapshot.connection.execute(
-        f"SELECT {SYMBOL_COLUMNS}, s.words FROM json_each(?) asked CROSS JOIN symbols s ON s.id = asked.value {JOIN_FILE}",
+        f"SELECT {SYMBOL_COLUMNS}, s.words FROM json_each(?) asked"
+        f" CROSS JOIN symbols s ON s.id = asked.value {JOIN_FILE}",
         (as_list(sorted(keys)),),
     )
     return [(SymbolRow._make(row[:-1]), row[-1]) for row in rows]
