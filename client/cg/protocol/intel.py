@@ -4,9 +4,9 @@ Invariant: the toolset's arguments and results are spelt in camelCase, and are f
 Its tools are not commands, and answer in JSON alone.
 """
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import Symbol
@@ -14,7 +14,7 @@ from cg.protocol.questions import Symbol
 
 class UsedSymbol(Symbol, kw_only=True):
     uses: int
-    """How many other files use it, or anything written in it."""
+    """How many files outside the selection use it."""
     summary: str
     """The start of its doc comment."""
 
@@ -31,13 +31,13 @@ class SummaryReply(Reply, kw_only=True):
     summary: str = ""
     files: int = 0
     symbols: int = 0
-    top_symbols: list[UsedSymbol] = []
+    top_symbols: list[UsedSymbol] = field(default_factory=list)
     """At most 12, the most used first."""
-    uses: dict[str, int] = {}
+    uses: dict[str, int] = field(default_factory=dict)
     """The other files that it has edges to, and how many, most first."""
-    used_by: dict[str, int] = {}
-    routes: list[ModuleRoute] = []
-    near: list[Symbol] = []
+    used_by: dict[str, int] = field(default_factory=dict)
+    routes: list[ModuleRoute] = field(default_factory=list)
+    near: list[Symbol] = field(default_factory=list)
     """What an unknown name may have meant."""
 
 
@@ -71,9 +71,18 @@ class IntelSymbol(Struct, kw_only=True, rename="camel", omit_defaults=True):
     """Of the calls, in the caller's file."""
 
 
+class PossibleCall(Struct, kw_only=True, rename="camel"):
+    """A call that is not linked."""
+
+    name: str
+    file_path: str
+    line: int
+
+
 class IntelReply(Reply, kw_only=True, rename="camel", omit_defaults=True):
-    other_matches: list[str] = []
+    other_matches: list[str] = field(default_factory=list)
     """The ids of further symbols that have the name asked about."""
+    possible_calls: list[PossibleCall] = field(default_factory=list)
 
 
 class NotFound(IntelReply, kw_only=True):
@@ -218,7 +227,7 @@ class GetMinimalContextForTask(IntelTool[TaskContext], kw_only=True):
     max_files: Annotated[Annotated[int, Meta(ge=1)] | None, Meta(description="Most files.")] = None
 
 
-INTEL_TOOLS = (
+INTEL_TOOLS: tuple[type[Request[Any]], ...] = (
     SearchSymbols,
     GetSymbolContext,
     FindCallers,

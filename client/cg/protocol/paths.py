@@ -5,7 +5,7 @@ Invariant: the reply is a `--json` format, so a field may be added but never ren
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import Symbol, SymbolReply
@@ -55,13 +55,15 @@ class PathReply(Reply, kw_only=True):
     """Shortest first."""
     has_more: bool = False
     """Whether a higher `limit` gives further paths."""
-    loose_ends: list[LooseEnd] = []
+    loose_ends: list[LooseEnd] = field(default_factory=list)
     """Given where there is no path, likeliest first."""
     is_reversed: bool = False
     """There is no path, but there is one from the target to the source."""
+    is_exhaustive: bool = True
+    """False if the search stopped at its bound."""
     reached: int = 0
     """How many symbols the search came to."""
-    ends: list[Symbol] = []
+    ends: list[Symbol] = field(default_factory=list)
     """The symbols at which the paths end."""
 
 

@@ -57,9 +57,11 @@ class SymbolReply(Reply, kw_only=True):
 
 class Match(Symbol, kw_only=True):
     match: str
-    """`exact`, `prefix`, `words`, `doc`, `substring` or `typo`."""
+    """`exact`, `prefix`, `words`, `doc`, `substring` or `typo`; in a semantic search, `meaning` or `text`."""
     summary: str
     """The start of its doc comment."""
+    score: float | None = None
+    """In a semantic search: the cosine similarity for `meaning`, and the text ranking's score for `text`."""
 
 
 class SearchReply(Reply, kw_only=True):
@@ -82,6 +84,7 @@ class Search(Request[SearchReply]):
     kind: Annotated[str | None, Meta(description="Such as class or method.")] = None
     language: Annotated[str | None, Meta(description="Only this language.")] = None
     path: Annotated[str | None, Meta(description="Folder, file or glob.")] = None
+    semantic: Annotated[bool, Meta(description="Match by meaning.")] = False
     limit: Limit = None
     offset: Offset = 0
 

@@ -33,6 +33,7 @@ _MOST_SPELLINGS = 10
 class Hit(NamedTuple):
     match: str
     symbol: SymbolRow
+    score: float | None = None
 
 
 def checked(text: str, what: str) -> str:
@@ -47,18 +48,38 @@ def checked(text: str, what: str) -> str:
 
 def search(snapshot: Snapshot, request: Search) -> SearchReply:
     query = checked(request.query, "query")
-    wanted = request.offset + (request.limit or _PAGE)
+    finder = finder_for(snapshot, request)
+    hits, is_whole = find(finder, query, page_end(request))
+    return search_reply(finder, request, hits, is_whole)
+
+
+def page_end(request: Search) -> int:
+    return request.offset + (request.limit or _PAGE)
+
+
+def finder_for(snapshot: Snapshot, request: Search) -> Finder:
     selected = paths.files_matching(snapshot, checked(request.path, "path")) if request.path else None
-    finder = Finder(
+    return Finder(
         snapshot,
-        most=min(wanted + _LOOK_AHEAD, _MOST_ROWS),
+        most=min(page_end(request) + _LOOK_AHEAD, _MOST_ROWS),
         kind=request.kind.lower() if request.kind else None,
         language=request.language.lower() if request.language else None,
         file_keys=None if selected is None else [file.key for file in selected],
     )
-    hits, is_whole = find(finder, query, wanted)
-    results = [_as_match(snapshot, hit) for hit in hits[request.offset : wanted]]
-    page = Page(offset=request.offset, total=len(hits), next_offset=wanted if wanted < len(hits) else None)
+
+
+def search_reply(finder: Finder, request: Search, hits: list[Hit], is_whole: bool) -> SearchReply:
+    end = page_end(request)
+    results = [
+        Match(
+            **symbol_fields(hit.symbol),
+            match=hit.match,
+            summary=doc_start(finder.snapshot, hit.symbol),
+            score=hit.score,
+        )
+        for hit in hits[request.offset : end]
+    ]
+    page = Page(offset=request.offset, total=len(hits), next_offset=end if end < len(hits) else None)
     return SearchReply(results=results, page=page, total_is_exact=is_whole, notes=[] if hits else _misfits(finder))
 
 
@@ -111,11 +132,11 @@ def misspelt(finder: Finder, name: str) -> list[SymbolRow]:
     return []
 
 
-def _as_match(snapshot: Snapshot, hit: Hit) -> Match:
-    first_paragraph = symbols.doc_of(snapshot, hit.symbol.key).strip().partition("\n\n")[0]
+def doc_start(snapshot: Snapshot, symbol: SymbolRow, longest: int = _LONGEST_SUMMARY) -> str:
+    """Return the first sentence of a symbol's doc."""
+    first_paragraph = symbols.doc_of(snapshot, symbol.key).strip().partition("\n\n")[0]
     sentence, stop, _ = " ".join(first_paragraph.split()).partition(". ")
-    summary = shorten(sentence + stop.strip(), _LONGEST_SUMMARY)
-    return Match(**symbol_fields(hit.symbol), match=hit.match, summary=summary)
+    return shorten(sentence + stop.strip(), longest)
 
 
 def _misfits(finder: Finder) -> list[str]:

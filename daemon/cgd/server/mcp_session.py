@@ -17,10 +17,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from cg.protocol.errors import OperationError, UsageError
+from cg.protocol.intel import INTEL_TOOLS, IntelReply
 from cg.protocol.messages import Editor, Progress
 from cg.protocol.parameters import build_request
 from cg.protocol.version import VERSION
-from cgd.server import tools
+from cgd.server import intel, tools
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
 from cgd.server.dispatch import perform, render
 from cgd.server.service import Caller, Service, local_path
@@ -36,7 +37,7 @@ async def serve(channel: Channel, service: Service, editor: Editor) -> None:
     server = Server(
         "codegraphd",
         version=VERSION,
-        instructions=tools.INSTRUCTIONS,
+        instructions=tools.instructions(editor.toolsets),
         on_list_tools=session.list_tools,
         on_call_tool=session.call_tool,
     )
@@ -80,6 +81,8 @@ class _Session:
             text, failed = await self._answer(context, params), False
         except OperationError as error:
             text, failed = printable(str(error)), True
+            if self._tools.get(params.name) in INTEL_TOOLS:
+                text = intel.json_text({"error": text})
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
     async def _answer(self, context: Context, params: types.CallToolRequestParams) -> str:
@@ -91,4 +94,5 @@ class _Session:
         async def send_progress(progress: Progress) -> None:
             await context.session.report_progress(next(steps), None, progress_text(progress))
 
-        return render(request, await perform(request, self._caller, send_progress))
+        reply = await perform(request, self._caller, send_progress)
+        return intel.json_text(reply) if isinstance(reply, IntelReply) else render(request, reply)

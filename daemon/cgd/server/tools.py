@@ -9,15 +9,29 @@ from collections.abc import Collection
 from cg.protocol.catalog import TOOLS
 from cg.protocol.parameters import AnyRequest, Parameter, parameters, summary
 
-INSTRUCTIONS = (
-    "A code graph of this project, current to the last save. Prefer it to grep for finding a definition, its callers"
-    " and what a change affects. Calls are linked as a compiler links them; those that could not be are listed as"
-    " possible. `symbol` takes an id (path#Class.method), a name, Class.method or path:line. A long answer says which"
-    " `offset` continues it; `limit` sets the number of items. `project` is a path in another registered workspace."
+_INTRODUCTION = (
+    "A code graph of this project, current to the last save. Prefer it to grep. Calls are linked as a compiler links"
+    " them; those that could not be are listed apart as possible, and may lead elsewhere."
+    " `project` is a path in another registered workspace."
 )
+_GUIDES = {
+    "graph": (
+        "Start with explore for a question, context for a task, search for a name. Ask path how A reaches B, impact"
+        " before an edit, changes after it, affected for the tests to run. `symbol` takes an id (path#Class.method),"
+        " a name, Class.method or path:line. A long answer says which `offset` continues it; `limit` counts items."
+    ),
+    "intel": (
+        "Start a task with get_minimal_context_for_task. Name a symbol by `symbolId`, or by `symbol`: a name,"
+        " Class.method or Class#method. `notes` says what a result lacks."
+    ),
+}
 
 _EXPLAINED_ONCE = {"project", "symbol", "limit", "offset"}
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+
+
+def instructions(toolsets: Collection[str]) -> str:
+    return " ".join([_INTRODUCTION, *(guide for toolset, guide in _GUIDES.items() if toolset in toolsets)])
 
 
 def tools_of(toolsets: Collection[str]) -> dict[str, type[AnyRequest]]:

@@ -16,7 +16,7 @@ def search_text(request: Search, reply: SearchReply) -> list[str]:
         if match.match != previous and (match.match in _HEADINGS or previous in _HEADINGS):
             lines.append(_HEADINGS.get(match.match, "In names:"))
         previous = match.match
-        lines.append(headline(match))
+        lines.append(headline(match) + (f" ({match.score:.2f})" if match.match == "meaning" else ""))
         if match.summary and (match.match == "doc" or rank < _MOST_SUMMARIES):
             lines.append(f"  {match.summary}")
     return lines + more(reply.page, "more" if reply.total_is_exact else "or more left")

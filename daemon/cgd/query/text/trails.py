@@ -64,7 +64,7 @@ def _no_path(request: Path, reply: PathReply) -> list[str]:
     lines = [f"No linked path from {request.source} to {request.target} ({counted(reply.reached, 'symbol')} searched)."]
     if reply.is_reversed:
         lines.append("There is one the other way: swap the two.")
-    elif not reply.loose_ends:
+    elif reply.is_exhaustive and not reply.loose_ends:
         lines.append("Every call on the way is linked, or leaves the project.")
     for end in reply.loose_ends:
         lines += _loose_end(end, {symbol.id for symbol in reply.target.symbols})

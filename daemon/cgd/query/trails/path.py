@@ -12,7 +12,7 @@ from cgd.query.sources import Sources
 from cgd.query.subject import subject_of
 from cgd.query.trails.conditions import conditions_at
 from cgd.query.trails.steps import COSTS, Arrival, Stop, entered
-from cgd.query.trails.walk import Tip, Walk
+from cgd.query.trails.walk import MOST_HOPS, Tip, Walk
 from cgd.query.views import as_symbols
 from cgd.store.read import edges
 from cgd.store.read.edges import OpenCall
@@ -51,7 +51,9 @@ def path(snapshot: Snapshot, request: Path) -> PathReply:
         back = Walk(snapshot, with_tests=with_tests, most_stops=_MOST_STOPS_BACK)
         reply.is_reversed = bool(back.find(_starts(snapshot, target.symbols), _with_parts(snapshot, source.symbols), 1))
     if walk.stopped_early:
-        reply.notes.append(f"The search stopped after {_MOST_STOPS:,} symbols, so paths may be missing. Start nearer.")
+        bound = f"{_MOST_STOPS:,} symbols or {MOST_HOPS} hops"
+        reply.notes.append(f"The search stopped at its bound of {bound}, so paths may be missing. Start nearer.")
+        reply.is_exhaustive = False
     reply.notes += sources.notes()
     return reply
 
@@ -67,11 +69,13 @@ def _with_parts(snapshot: Snapshot, wholes: Sequence[SymbolRow]) -> dict[int, Sy
 
 def _starts(snapshot: Snapshot, origins: Sequence[SymbolRow]) -> list[Tip]:
     parts = _with_parts(snapshot, origins)
-    starts = [Tip(Stop(part, Arrival.RUN)) for part in parts.values() if part not in origins or structure.is_type(part)]
-    starts += [Tip(entered(origin)) for origin in origins]
+    starts = [
+        Tip.start(Stop(part, Arrival.RUN)) for part in parts.values() if part not in origins or structure.is_type(part)
+    ]
+    starts += [Tip.start(entered(origin)) for origin in origins]
     # A function that is only declared in the origin, for a decorator perhaps, is the last resort.
     nested = [inner for origin in origins for inner in structure.written_in(snapshot, origin) if inner.key not in parts]
-    return starts + [Tip(Stop(inner, Arrival.RUN), cost=4 * COSTS["call"]) for inner in nested]
+    return starts + [Tip.start(Stop(inner, Arrival.RUN), cost=4 * COSTS["call"]) for inner in nested]
 
 
 def _hops(snapshot: Snapshot, sources: Sources, end: Tip) -> list[Hop]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from cgd.query.trails.steps import COSTS, Arrival, Step, Stop, steps_from
 from cgd.store.snapshot import Snapshot
 
+MOST_HOPS = 50
 _DETOUR = 2 * COSTS["call"]
 """How much longer than the shortest a trail may be, and still be worth showing."""
 
@@ -24,7 +25,9 @@ class Tip(NamedTuple):
     """The end of a trail, which knows the rest."""
 
     stop: Stop
-    cost: int = 0
+    keys: tuple[int, ...]
+    """Of the symbols that the trail passes."""
+    cost: int
     step: Step | None = None
     before: Tip | None = None
 
@@ -34,8 +37,9 @@ class Tip(NamedTuple):
             yield tip
             tip = tip.before
 
-    def keys(self) -> tuple[int, ...]:
-        return tuple(tip.stop.symbol.key for tip in self.backwards())
+    @classmethod
+    def start(cls, stop: Stop, cost: int = 0) -> Tip:
+        return cls(stop, (stop.symbol.key,), cost)
 
 
 class Walk:
@@ -59,21 +63,21 @@ class Walk:
         while waiting and len(found) < wanted and waiting[0][0] <= longest:
             tip = heapq.heappop(waiting)[2]
             if tip.step and tip.stop.symbol.key in goals:
-                found.setdefault(tip.keys(), tip)
+                found.setdefault(tip.keys, tip)
                 longest = min(longest, tip.cost + _DETOUR)
                 continue
-            if visits[tip.stop] >= wanted or (tip.stop.arrival, passed := tip.keys()) in taken:
+            if visits[tip.stop] >= wanted or (tip.stop.arrival, tip.keys) in taken:
                 continue
-            if tip.stop not in self._steps and len(self._steps) >= self._most_stops:
+            if len(tip.keys) > MOST_HOPS or (tip.stop not in self._steps and len(self._steps) >= self._most_stops):
                 self.stopped_early = True
                 continue
             visits[tip.stop] += 1
-            taken.add((tip.stop.arrival, passed))
+            taken.add((tip.stop.arrival, tip.keys))
             for step in self._steps_from(tip):
                 key = step.stop.symbol.key
-                if visits[step.stop] < wanted and (key not in passed or key in goals):
+                if visits[step.stop] < wanted and (key not in tip.keys or key in goals):
                     cost = tip.cost + COSTS[step.kind]
-                    heapq.heappush(waiting, (cost, next(order), Tip(step.stop, cost, step, tip)))
+                    heapq.heappush(waiting, (cost, next(order), Tip(step.stop, (*tip.keys, key), cost, step, tip)))
         return list(found.values())
 
     def _steps_from(self, tip: Tip) -> list[Step]:

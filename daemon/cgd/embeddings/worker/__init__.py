@@ -1,0 +1,1 @@
+"""The process that makes vectors or searches them."""

@@ -1,0 +1,26 @@
+"""The text of a module's summary."""
+
+from cg.protocol.intel import Summary, SummaryReply
+from cgd.query.sources import shorten
+from cgd.query.text.common import counted, headline
+
+_MOST_FILES = 8
+_LONGEST_NAME = 160
+
+
+def summary_text(request: Summary, reply: SummaryReply) -> list[str]:
+    if reply.path is None:
+        missing = f"No indexed file or folder matches {shorten(request.path, _LONGEST_NAME)}."
+        return [f"{missing} Near names:", *map(headline, reply.near)] if reply.near else [missing]
+    lines = [f"{reply.path}: {reply.summary}"]
+    for symbol in reply.top_symbols:
+        lines.append(headline(symbol) + (f" (used by {counted(symbol.uses, 'file')})" if symbol.uses else ""))
+        if symbol.summary:
+            lines.append(f"  {symbol.summary}")
+    lines += [f"{route.method} {route.path} {route.handler or ''}".rstrip() for route in reply.routes]
+    return lines + _files("Uses", list(reply.uses)) + _files("Used by", list(reply.used_by))
+
+
+def _files(title: str, paths: list[str]) -> list[str]:
+    rest = f" and {len(paths) - _MOST_FILES} more" if len(paths) > _MOST_FILES else ""
+    return [f"{title}: {', '.join(paths[:_MOST_FILES])}{rest}"] if paths else []

@@ -1,0 +1,28 @@
+"""The `intel` toolset's side of a session.
+
+Invariant: whatever one of its tools says is one JSON object, notes and errors included.
+"""
+
+from typing import Any
+
+import msgspec
+
+from cg.protocol.intel import IntelReply, IntelTool, SearchCodeSemantic
+from cg.protocol.questions import Search
+from cgd.query import intel
+from cgd.server import semantic
+from cgd.server.service import Caller
+from cgd.server.text import printable_json
+
+
+async def answer(request: IntelTool[Any], caller: Caller) -> IntelReply:
+    if isinstance(request, SearchCodeSemantic):
+        asked = Search(request.query, limit=request.k)
+        return intel.results(await semantic.search_by_meaning(request, caller, asked, request.path_prefix))
+    reply, notes = await caller.read(request, lambda snapshot: intel.answer(snapshot, request))
+    reply.notes = notes + reply.notes
+    return reply
+
+
+def json_text(value: object) -> str:
+    return printable_json(msgspec.json.encode(value).decode())
