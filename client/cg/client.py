@@ -16,7 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import msgspec
 
-from cg.protocol import exploring, messages, questions, reviewing, workspaces
+from cg.protocol import exploring, intel, messages, paths, questions, reviewing, workspaces
 from cg.protocol.connection import Connection, connect, connect_if_running
 from cg.protocol.errors import DaemonError, OperationError, UsageError
 from cg.protocol.home import Home, working_folder
@@ -67,6 +67,8 @@ class Client:
     changes = _method(reviewing.Changes)
     explore = _method(exploring.Explore)
     context = _method(exploring.Context)
+    path = _method(paths.Path)
+    summary = _method(intel.Summary)
 
     def init(
         self, project: AnyPath | None = None, *, force: bool = False, on_progress: OnProgress | None = None

@@ -1,5 +1,6 @@
 """The official MCP client, through the real shim, in both eras of the protocol."""
 
+import subprocess
 from contextlib import AsyncExitStack
 
 import anyio
@@ -10,7 +11,15 @@ from support.daemon import SCRIPTS, write_files
 
 def project(folder, word):
     source = f"def {word}_leaf():\n    pass\n\n\ndef {word}_root():\n    {word}_leaf()\n"
-    return write_files(folder / word, {f"{word}.py": source})
+    test = f"from {word} import {word}_root\n\n\ndef test_root():\n    {word}_root()\n"
+    root = write_files(folder / word, {f"{word}.py": source, f"test_{word}.py": test})
+    for command in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-m", "1"],
+    ):
+        subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
+    return write_files(root, {f"{word}.py": f"{source}    return 1\n"})
 
 
 def questions(word):
@@ -22,6 +31,11 @@ def questions(word):
         "codegraph_callees": ({"symbol": f"{word}_root"}, f"{word}_leaf"),
         "codegraph_impact": ({"symbol": f"{word}_leaf"}, f"{word}_root"),
         "codegraph_files": ({}, f"{word}.py"),
+        "codegraph_explore": ({"query": f"what calls {word}_leaf"}, f"def {word}_leaf()"),
+        "codegraph_context": ({"task": f"rename {word}_leaf"}, f"{word}.py"),
+        "codegraph_path": ({"source": f"{word}_root", "target": f"{word}_leaf"}, f"{word}_leaf()"),
+        "codegraph_affected": ({}, f"test_{word}.py"),
+        "codegraph_changes": ({}, f"{word}_root"),
         "codegraph_status": ({}, f"/{word} "),
     }
 

@@ -1,7 +1,9 @@
 """Every operation, in the order of the help and the reference."""
 
 from cg.protocol.exploring import Context, Explore
+from cg.protocol.intel import INTEL_TOOLS, Summary
 from cg.protocol.parameters import AnyRequest
+from cg.protocol.paths import Path
 from cg.protocol.questions import QUESTIONS
 from cg.protocol.reviewing import Affected, Changes
 from cg.protocol.workspaces import Export, Index, Init, Remove, Status, Sync
@@ -14,6 +16,8 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Changes,
     Explore,
     Context,
+    Path,
+    Summary,
     Export,
     Sync,
     Index,
@@ -21,5 +25,5 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
 )
 
 COMMANDS = {operation.command: operation for operation in OPERATIONS}
-TOOLS = {operation.tool: operation for operation in OPERATIONS if operation.tool}
+TOOLS = {operation.tool: operation for operation in (*OPERATIONS, *INTEL_TOOLS) if operation.tool}
 TOOLSETS = tuple(dict.fromkeys(operation.toolset for operation in TOOLS.values()))

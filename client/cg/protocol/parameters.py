@@ -52,7 +52,7 @@ def _parameter(field: shapes.Field, positional: bool) -> Parameter:
         shape, _ = _unwrap(shape.item_type)
     choices = shape.values if isinstance(shape, shapes.LiteralType) else ()
     return Parameter(
-        name=field.name,
+        name=field.encode_name,
         description=description,
         scalar=type(choices[0]) if choices else _SCALARS[type(shape)],
         repeated=repeated,

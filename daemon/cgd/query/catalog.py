@@ -7,7 +7,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from cg.protocol.exploring import Context, Explore
+from cg.protocol.intel import Summary
 from cg.protocol.operation import Reply, Request
+from cg.protocol.paths import Path
 from cg.protocol.questions import Callees, Callers, Files, Impact, Node, Search
 from cg.protocol.reviewing import Affected, Changes
 from cgd.query import calls, impact, node, search, tree
@@ -15,6 +17,7 @@ from cgd.query.context import context
 from cgd.query.explore import explore
 from cgd.query.review.affected import affected
 from cgd.query.review.changes import changes
+from cgd.query.summary import summary
 from cgd.query.text.calls import callees_text, callers_text
 from cgd.query.text.common import joined
 from cgd.query.text.context import context_text
@@ -23,7 +26,10 @@ from cgd.query.text.impact import impact_text
 from cgd.query.text.node import node_text
 from cgd.query.text.review import affected_text, changes_text
 from cgd.query.text.search import search_text
+from cgd.query.text.summary import summary_text
+from cgd.query.text.trails import path_text
 from cgd.query.text.tree import files_text
+from cgd.query.trails.path import path
 from cgd.store.snapshot import Snapshot
 
 ReplyT = TypeVar("ReplyT", bound=Reply)
@@ -45,6 +51,8 @@ _CATALOG: dict[type, _Question] = {
     Changes: _Question(changes, changes_text),
     Explore: _Question(explore, explore_text),
     Context: _Question(context, context_text),
+    Path: _Question(path, path_text),
+    Summary: _Question(summary, summary_text),
 }
 
 

@@ -14,13 +14,14 @@ from typing import Any
 import anyio
 from anyio.streams.memory import MemoryObjectReceiveStream
 
-from cg.protocol import messages, reviewing, workspaces
+from cg.protocol import messages, questions, reviewing, workspaces
 from cg.protocol.errors import OperationError
+from cg.protocol.intel import INTEL_TOOLS
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import Reply, Request
 from cg.protocol.parameters import AnyRequest
 from cgd.query import catalog
-from cgd.server import export, indexing, status
+from cgd.server import export, indexing, intel, semantic, status
 from cgd.server.channel import HANG_UPS
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
@@ -63,6 +64,8 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     workspaces.Status: Handler(status.status, status.render_status),
     reviewing.Affected: Handler(_affected, catalog.render),
     workspaces.Export: Handler(export.export),
+    questions.Search: Handler(semantic.search, catalog.render),
+    **dict.fromkeys(INTEL_TOOLS, Handler(intel.answer)),
 }
 """The operations that are more than a question about one snapshot."""
 

@@ -14,6 +14,7 @@ from cg.protocol.home import Home
 from cg.protocol.messages import Form
 from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.parameters import AnyRequest
+from cgd.embeddings.embedder import Embedder
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.jobs import Progress
 from cgd.workspace.manager import Workspace, Workspaces
@@ -32,9 +33,10 @@ def local_path(text: str, base: Path = Path("/")) -> Path:
 
 
 class Service:
-    def __init__(self, home: Home, workspaces: Workspaces) -> None:
+    def __init__(self, home: Home, workspaces: Workspaces, embedder: Embedder) -> None:
         self.home = home
         self.workspaces = workspaces
+        self.embedder = embedder
         self.started = time.time()
         self._editor_folders: list[Path] = []
 

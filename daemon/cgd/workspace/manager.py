@@ -8,7 +8,7 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from anyio.abc import TaskGroup
 
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import OperationError
+from cgd.workspace.jobs import Done
 from cgd.workspace.registry import Registry
 from cgd.workspace.settings import load_settings
 from cgd.workspace.workspace import Commons, Workspace, WorkspaceState
@@ -40,6 +41,10 @@ class Workspaces:
     def problems(self) -> list[str]:
         """What is wrong with the settings or the registry."""
         return [*self._commons.settings.problems, *filter(None, [self._registry.problem])]
+
+    def on_update(self, listener: Callable[[Workspace, Done], None]) -> None:
+        """Have a listener told, on the event loop, whenever an index has caught up. It must not block."""
+        self._commons.on_update.append(listener)
 
     def all(self) -> list[Workspace]:
         return [self._by_root[root] for root in sorted(self._by_root)]

@@ -80,6 +80,7 @@ class Commons:
     limits: Limits = field(default_factory=Limits)
     indexers: Indexers = field(default_factory=Indexers)
     watchfiles: SharedWatchfiles = field(default_factory=SharedWatchfiles)
+    on_update: list[Callable[["Workspace", Done], None]] = field(default_factory=list)
 
 
 class Workspace:
@@ -87,6 +88,7 @@ class Workspace:
         self.root = root
         self.index_folder = index_folder
         self.editors = 0
+        self._on_update = commons.on_update
         self._name = path_to_text(str(root))
         self._settings = settings = commons.settings
         self._next = _Batch()
@@ -289,6 +291,9 @@ class Workspace:
         self._current = self._progress = None
         self._confirm_at = anyio.current_time() + _CONFIRM_SECONDS
         batch.finish(outcome)
+        if isinstance(outcome, Done):
+            for listener in self._on_update:
+                listener(self, outcome)
 
     # Words and progress.
 
