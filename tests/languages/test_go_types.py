@@ -110,6 +110,7 @@ def test_generics(check):
         func First[T any](all []T) T { return all[0] } // @def first
         func Zero[T any](n int) (zero T) { return }    // @def zero
         func Map[A, B any](a A, f func(A) B) B { return f(a) }     // @def map
+        func Last[S ~[]E, E any](all S) E { return all[0] }        // @def last
         func Each[R Runner, S ~[]R](r R, s S) {
             r.Run()                        // @calls runner
             s[0].Run()                     // @calls runner
@@ -120,6 +121,7 @@ def test_generics(check):
             c.Get().Run()                  // @calls get run
             c.item.Run()                   // @calls run
             First(jobs).Run()              // @calls first run
+            Last(jobs).Run()               // @calls last run
             Zero[Job](1).Run()             // @calls zero run
             Zero[*Job](1).Run()            // @calls zero run
             Map(1, func(int) Job { return nil }).Run() // @calls map run

@@ -4,6 +4,8 @@ Invariant: a method is published in its package under its receiver's name, so it
 of the package's files. Constants and variables are symbols only at the top level.
 """
 
+import re
+
 from tree_sitter import Node
 
 from cgd.facts import (
@@ -26,7 +28,7 @@ from cgd.languages.go import builds, names
 from cgd.languages.go.names import Operation
 from cgd.languages.go.statements import Statements
 from cgd.languages.go.syntax import parts
-from cgd.languages.go.types import BASIC, type_of
+from cgd.languages.go.types import BASIC, is_container, type_of
 from cgd.languages.walker import line_of, one_line, shortened
 
 _CONTAINERS = ("slice_type", "array_type", "map_type", "channel_type")
@@ -120,7 +122,20 @@ class _Declarations(Statements):
             self.read_type_parameters(index, node.child_by_field_name("type_parameters"))
             self.read_function(index, node, [])
         self.close_block(outer)
+        if self.symbols[index].type_parameters:
+            self._expose_core_types(index, node.child_by_field_name("result"))
         return None
+
+    def _expose_core_types(self, index: int, result: Node | None) -> None:
+        """In `[S ~[]E, E any](s S) E`, take `s` as a `[]E`, so that an argument says what `E` is."""
+        symbol = self.symbols[index]
+        in_result = re.findall(r"\w+", self.text(result)) if result else []
+        variables = [self.symbols[each.symbol] for each in symbol.type_parameters if type(each) is Defined]
+        cores = {each.name: each.result for each in variables if is_container(each.result)}
+        for parameter in symbol.parameters:
+            named = type_of(parameter.type)
+            if type(named) is Name and named.name in cores and named.name not in in_result:
+                parameter.type = cores[named.name]
 
     def _declare_function(self, node: Node, name_node: Node, receiver: str | None) -> int:
         return self.declare(

@@ -68,10 +68,8 @@ def _members_of(
             for name in resolver.member_names(shape.symbol):
                 yield (name, "" if names.is_exported(name) else folder), None
     if holder.named and not holder.named.symbol.is_builtin:
-        unit, variables = holder.named.symbol.unit, resolver.variables_of(holder.named)
-        package, build = packages.package_of(resolver, unit), packages.build_of(resolver, unit)
-        listed = packages.published(resolver, package, names.method_of(holder.named.symbol.symbol.name))
-        for each in sorted(_symbols(resolver, listed), key=lambda each: packages.is_in(resolver, each.unit, build)):
+        owner, variables = holder.named.symbol, resolver.variables_of(holder.named)
+        for each in _symbols(resolver, packages.beside(resolver, owner.unit, names.method_of(owner.symbol.name))):
             yield _key(each), Function(each, None, variables)
 
 

@@ -1,7 +1,7 @@
 """Packages, and the names in them.
 
 Invariant: a package is the files of one folder that have one package clause. Where several of them
-declare a name, those of the build in question win; if it has none, all remain.
+declare a name, those of the build in question win; if it has none, the others remain, if they are few.
 """
 
 import posixpath
@@ -12,6 +12,8 @@ from cgd.languages.go import builds
 from cgd.languages.go.builds import Build
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Found, Space, Unit
+
+_MOST_PORTS = 8
 
 
 def is_test(unit: Unit) -> bool:
@@ -47,11 +49,20 @@ def published(resolver: Resolver, where: Space, name: str) -> tuple[Found, ...]:
     return tuple([each for each in resolver.declared_members(where, name, Role.ANY) if isinstance(each, Found)])
 
 
+def _name_fits(path: str, build: Build) -> bool:
+    return builds.holds(builds.constraint_of(path, None), build)
+
+
 def declared(resolver: Resolver, package: Space, name: str, build: Build) -> tuple[Found, ...]:
-    found = published(resolver, package, name)
-    if len(found) < 2:
-        return found
-    return tuple([each for each in found if is_in(resolver, each.unit, build)]) or found
+    """Return a name's declarations in a build. A hundred ports may each have one, so few files are loaded."""
+    paths = resolver.publisher_paths(package.name, name)
+    units = [resolver.unit(path) for path in paths if len(paths) == 1 or _name_fits(path, build)]
+    if len(paths) > 1:
+        units = [unit for unit in units if unit and is_in(resolver, unit, build)]
+        if not units and len(paths) <= _MOST_PORTS:
+            units = [resolver.unit(path) for path in paths]
+    entries = [each for unit in units if unit for each in resolver.published_by(unit, package.name, name, Role.ANY)]
+    return tuple([each for each in entries if isinstance(each, Found)])
 
 
 def beside(resolver: Resolver, unit: Unit, name: str) -> tuple[Found, ...]:
@@ -65,7 +76,7 @@ def built_files(resolver: Resolver, folder: str) -> Iterator[Unit]:
         if (
             path.endswith(".go")
             and not path.endswith("_test.go")
-            and builds.holds(builds.constraint_of(path, None), builds.DEFAULT)
+            and _name_fits(path, builds.DEFAULT)
             and (unit := resolver.unit(path))
             and is_in(resolver, unit, builds.DEFAULT)
             and resolver.note(unit, "package")

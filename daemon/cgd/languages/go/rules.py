@@ -69,7 +69,7 @@ class GoRules(Rules):
 
     def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
         if isinstance(value, Space):
-            return packages.declared(resolver, value, name, builds.DEFAULT) if names.is_exported(name) else ()
+            return resolver.remember(packages.declared, value, name, builds.DEFAULT) if names.is_exported(name) else ()
         if isinstance(value, Instance):
             return resolver.remember(members.select, value, name)
         if not isinstance(value, Class):

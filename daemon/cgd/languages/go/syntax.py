@@ -116,7 +116,7 @@ class GoWalker(Walker):
         end = start - node.start_point[1]
         if code[end:start].strip():
             return ""
-        lines = []
+        lines: list[bytes] = []
         while end:
             start = code.rfind(b"\n", 0, end - 1) + 1
             line = code[start:end].strip()

@@ -42,6 +42,10 @@ def container(kind: str, *arguments: Expr) -> Expr:
     return InstanceOf(Generic(Builtin(kind), arguments))
 
 
+def is_container(value: Expr) -> bool:
+    return type(value) is InstanceOf and type(value.type) is Generic and type(value.type.base) is Builtin
+
+
 def type_of(value: Expr) -> Expr:
     return value.type if type(value) is InstanceOf else TypeOf(value)
 
