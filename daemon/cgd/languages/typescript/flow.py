@@ -21,6 +21,8 @@ _DECLARING = frozenset(
     }
 )  # fmt: skip
 _LEAVING = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+# Each use of a name goes through its bindings, so generated code could take quadratic time.
+_MOST_TESTS = 48
 _LONGEST_CONDITION = 120
 
 
@@ -58,6 +60,8 @@ class Flow(Expressions):
 
     def _narrow(self, proofs: Proofs, start: int, until: int) -> None:
         for name, proof in proofs:
+            if len(self.scopes[self.scope].names.get(name.name, ())) >= _MOST_TESTS:
+                continue
             narrowed = Intrinsic("narrow", (name, proof))
             traits = Bound.NARROWING | Bound.ALIAS * self._is_symbol(name)
             self.bind(name.name, narrowed, traits=traits, start=start, until=until, roles=self.value_roles)

@@ -8,7 +8,7 @@ import re
 
 _VARIANCE = re.compile(rb"[<,]\s*+((?:in\s+out|in|out)) +(?=[A-Z_]\w*\s*(?:[,>=]|extends\b))")
 _EXPORT_TYPES = re.compile(rb"export (type) \*")
-_MODULE_ARGUMENT = re.compile(rb"<(typeof import\([^()\n]*\))>\(")
+_MODULE_ARGUMENT = re.compile(rb"<\s*+(typeof import\([^()\n]*\))\s*>\(")
 _ESCAPE = re.compile(rb"\\[\\`]")  # In a template type.
 _GENERIC_LINE = re.compile(rb"\n[ \t]++<[A-Za-z_\n]")
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|(?<!=)>)\Z")
