@@ -240,7 +240,7 @@ class Declarations(Expressions):
         macro = (macro.split() or [""])[-1]
         if not self.home or not bracket:
             if bracket and macro.isidentifier():
-                self.scan(head.start_byte, self.plain[head.start_byte : body.start_byte], line_of(head))
+                self.scan(self.plain[head.start_byte : body.start_byte], line_of(head))
             self.visit(body)
             return
         arguments = [each.strip().strip('"') for each in rest.rpartition(")")[0].split(",")]
@@ -255,14 +255,14 @@ class Declarations(Expressions):
         outer, self.home = self.home, None
         with self.inside(index, self.new_scope(index)):
             if suite:
-                self.enter_fixture(suite, head)
+                self.enter_fixture(suite)
             self.visit(body)
         self.home = outer
 
-    def enter_fixture(self, name: str, head: Node) -> None:
+    def enter_fixture(self, name: str) -> None:
         """Make the members of a test's fixture visible."""
 
-    def scan(self, start: int, code: bytes, line: int, hidden: frozenset[str] = frozenset()) -> None:
+    def scan(self, code: bytes, line: int, hidden: frozenset[str] = frozenset()) -> None:
         """Record the calls in code that has no syntax tree."""
         raise NotImplementedError
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from cgd.facts import Expr, InRole, InstanceOf, Literal, Role
+from cgd.facts import END, NONE, Expr, InRole, InstanceOf, Literal, Name, Role
 from cgd.languages.c.decorations import remove_decorations
-from cgd.languages.c.preprocessor import Preprocessed
-from cgd.languages.c.vocabulary import STANDING_MODIFIERS, TAG, pointer_to
-from cgd.languages.walker import Walker, line_of, one_line
+from cgd.languages.c.preprocessor import Preprocessed, blank
+from cgd.languages.c.recovery import culprit
+from cgd.languages.c.vocabulary import TAG, pointer_to
+from cgd.languages.walker import Walker, line_of, one_line, parser
 
 _POINTERS = frozenset(
     ("pointer_declarator", "abstract_pointer_declarator", "array_declarator", "abstract_array_declarator")
@@ -30,12 +31,19 @@ _SAME_TYPES = {
 }  # fmt: skip
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//[/!]?|\*+(?!/)) ?|\s*\*+/\s*$", re.MULTILINE)
 _LONGEST_HEAD = 2400
+_MOST_REPAIRS = 6
+_LARGEST_REPAIRED = 400_000
 
 
 def primitive(spelling: str) -> Literal:
     words = [word for word in spelling.split() if word != "int"]
     name = " ".join(words) or "int"
     return Literal(_SAME_TYPES.get(name, name))
+
+
+def is_local(name: Name) -> bool:
+    """Whether a name is that of a local variable, or of a function's or a template's parameter."""
+    return name.position != END
 
 
 @dataclass(slots=True)
@@ -62,6 +70,25 @@ class Declarators(Walker):
         self.plain = remove_decorations(self.preprocessed.code, language)
         super().__init__(self.plain, language)
         self.code = source
+        self.first_root: Node | None = None
+        """The tree with the file's faults in it, if a repair has replaced it."""
+        for _ in range(_MOST_REPAIRS if len(source) < _LARGEST_REPAIRED else 0):
+            if (stretch := culprit(self.root, self.plain)) is None:
+                break
+            start, end = stretch
+            self.preprocessed.set_aside.append((start, self.plain[start:end]))
+            self.plain = self.plain[:start] + blank(self.plain[start:end]) + self.plain[end:]
+            self.first_root, self.root = self.first_root or self.root, parser(language).parse(self.plain).root_node
+
+    def name(self, node: Node) -> Name:
+        """Names are declared before use, so the scope that answers is known at once, and equal uses are equal."""
+        text = self.code[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        scopes, index = self.scopes, self.scope
+        scope = scopes[index]
+        while (bindings := scope.names.get(text)) is None and not scope.opens and scope.parent != NONE:
+            index = scope.parent
+            scope = scopes[index]
+        return Name(text, index, bindings[-1].start or END) if bindings else Name(text, index)
 
     def declarator(self, node: Node | None) -> Declarator:
         found = Declarator()
@@ -113,7 +140,7 @@ class Declarators(Walker):
 
     def standing(self, node: Node) -> tuple[str, ...]:
         """Return the modifiers that say under what sort of `#if` a node stands."""
-        return STANDING_MODIFIERS[self.preprocessed.standing_at(node.start_byte)]
+        return self.preprocessed.modifiers_at(node.start_byte)
 
     def head(self, node: Node, end: int) -> str:
         """Return a declaration up to a position, on one line, with any macros before it on its line."""

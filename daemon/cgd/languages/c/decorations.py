@@ -44,7 +44,7 @@ _ALONE = re.compile(
     rb"|[ \t]*+\n[ \t]*+\n(?!\s*[^\w\s}]))" % (_MACRO, _MACRO)
 )
 _BEFORE_TEMPLATE_OR_DESTRUCTOR = re.compile(rb"\n[ \t]*+(%b)(?=\s++(?:template\b|~\w+\(\)))" % _MACRO)
-_BRACKETED_NAME = re.compile(rb"\n\w[\w *]*[ *](\()\w+(\)) *\(")
+_BRACKETED_NAME = re.compile(rb"\n\w[\w \t*]*[ *](\()\w+(\)) *\(")
 _OLD_PROTOTYPE = re.compile(rb"\w[ \t]++(%b\s*\()\s*%b\s*(\))(?=\s*;)" % (_MACRO, _ARGUMENTS))
 _AFTER_PARAMETERS = re.compile(
     rb"\)(?:\s*+(?:const|noexcept|override|final)\b)*+((?:\s*+%b(?:\s*+%b)?)++)"
@@ -56,8 +56,37 @@ _INVOCATION = re.compile(
     rb"\n([ \t]*+)((?:(?:static|extern|inline|const|typedef)[ \t]++)*+)(\w++) ?(%b)(?=(\s*+)(\w++|[}~]|\Z)(\s*\()?)"
     % _ARGUMENTS
 )
-_DEFINING_MACRO = re.compile(rb"\n[ \t]*+(static(?:[ \t]++const)?)[ \t]++%b%b(?=\s*+;)" % (_MACRO, _ARGUMENTS))
-_TYPE_ARGUMENT = re.compile(rb"[,(]\s*+(?:(?:struct|union|enum) \w++\s*+\**+|[\w ]++\*++)\s*+(?=[,)])")
+_DEFINING_MACRO = re.compile(rb"\n[ \t]*+(static(?:[ \t]++const)?)[ \t]++%b%b(?=\s*+[;=])" % (_MACRO, _ARGUMENTS))
+_ANNOTATION = re.compile(rb"(__(?:user|iomem|percpu|rcu|force|bitwise|restrict(?:__)?))\b")
+_RANGE_OF_CASES = re.compile(rb"( \.\.\. [\w' ]++)(?=[:\]])")
+_AT_FILE_LEVEL = re.compile(rb"\n(?: {7})?[A-Z][A-Z0-9_]++(%b)(?=\s*+[;={])" % _ARGUMENTS)
+_WORDS_BEFORE_LAST = re.compile(rb"[(,]\s*+((?:\w++[ *]++(?=\w))++)\w++[ *]*+(?=[,)])")
+_STARS_AFTER = re.compile(rb"\w ?(\*++)(?=[,)])")
+_TYPE_ARGUMENT = re.compile(rb"[,(]\s*+(?:(?:struct|union|enum|unsigned) \w++\s*+\**+|[\w ]++\*++)\s*+(?=[,)])")
+_OPERATOR_ARGUMENT = re.compile(rb"[(,][ \t]*+([-+*/%^|<>]|&(?=,)|[<>=!]=|<<|>>|\|\|)(?=[ \t]*+[,)])")
+# Valid C++ that the grammar refuses, with what stands in for the first group.
+_REFUSED = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rb"= ?(\{[^{}();]*+\})(?=\s*+[,)])(?![^(){};]*+[;{}])", b"_"),
+        (rb"new [\w:<> ]++(\*++)\[", b""),
+        (rb"[\w)](->\*|\.\*)(?=[\w(])", b"+"),
+        (rb"(= delete)(?=;)", b""),
+        (rb"\((\w++::)\*", b""),
+        (rb"enum (:[\w: ]++)\{", b""),
+        (rb"\*( )= (?:nullptr|NULL|0)\s*[,>)]", b"_"),
+    )
+]
+_AFTER_STRING = re.compile(rb'"\s++([A-Z]\w++)(?=\s*+[",)])')
+_PASSES_TYPES = re.compile(rb"(?:\n[ \t]*+(%b)|va_arg)(%b)" % (_MACRO, _ARGUMENTS))
+_PLAIN_TYPE = re.compile(
+    rb"[(,]\s*+((?:(?:const|(?:un)?signed|char|short|int|long|float|double|bool|u?int\w++|s?size_t)\b[ *]*+)++)(?=[,)])"
+)
+_CLASS_NAME = re.compile(rb"(?:class|struct)\s++(\w++)")
+_BEFORE_CONSTRUCTOR = re.compile(
+    rb"\n[ \t]*+(?:(?:inline|explicit|constexpr) )*+((?:%b\s++)++)(?:(?:inline|explicit|constexpr) )*+"
+    rb"(?:(\w++)(?:::~?(\w++))?\(|operator \w)" % _MACRO
+)
 _WORD_BEFORE = re.compile(rb"([\w>*&:~]?)\s*(?<!\w)(\w+|operator\W+)\s*\Z")
 _TRAILING = frozenset((b"__read_mostly", b"__maybe_unused", b"__ro_after_init", b"__always_unused"))
 _ATTRIBUTE_WORD = re.compile(rb"(?:API|EXPORT|CALL|CDECL|INLINE|EXTERN|UNUSED|CONSTEXPR\d*|FAR|_INTERNAL)_?$")
@@ -75,20 +104,40 @@ def remove_decorations(code: bytearray, language: str) -> bytes:
     for match in _AFTER_PARAMETERS.finditer(bytes(code)):
         if _closes_parameters(code, match):
             _erase(code, match, 1)
-    patterns = [_AFTER_BRACKET, _AFTER_VARIABLE, _DEFINING_MACRO]
+    patterns = [_AFTER_BRACKET, _AFTER_VARIABLE, _DEFINING_MACRO, _AFTER_STRING, _ANNOTATION, _RANGE_OF_CASES]
     if language == "cpp":
         patterns += [_AFTER_NAMESPACE, _BEFORE_TEMPLATE_OR_DESTRUCTOR]
     for pattern in (*patterns, _IN_TYPE_HEAD):
         for match in pattern.finditer(bytes(code)):
             _erase(code, match, 1)
+    for match in _OPERATOR_ARGUMENT.finditer(bytes(code)):
+        if match[0] != b"(*" or code[match.end()] == ord(","):
+            _erase(code, match, 1, b"_")
     _separate_invocations(code)
     if language == "c":
         _simplify_type_arguments(code)
+    else:
+        _simplify_cpp(code)
     return _RUNS[language].sub(lambda match: _plain_run(match[0], language), bytes(code))
 
 
-def _erase(code: bytearray, match: re.Match[bytes], group: int) -> None:
-    code[match.start(group) : match.end(group)] = blank(match[group])
+def _erase(code: bytearray, match: re.Match[bytes], group: int, replacement: bytes = b"") -> None:
+    code[match.start(group) : match.end(group)] = replacement + blank(match[group])[len(replacement) :]
+
+
+def _simplify_cpp(code: bytearray) -> None:
+    for pattern, replacement in _REFUSED:
+        for match in pattern.finditer(bytes(code)):
+            _erase(code, match, 1, replacement)
+    classes = set(_CLASS_NAME.findall(bytes(code)))
+    for match in _BEFORE_CONSTRUCTOR.finditer(bytes(code)):
+        name, member = match[2], match[3]
+        if name is None or (name == member if member else name in classes):
+            _erase(code, match, 1)
+    unchanged = bytes(code)
+    for call in _PASSES_TYPES.finditer(unchanged):
+        for match in _PLAIN_TYPE.finditer(unchanged, *call.span(2)) if call[1] not in classes else ():
+            _erase(code, match, 1, b"_")
 
 
 def _begins_line(code: bytearray, position: int) -> bool:
@@ -109,7 +158,7 @@ def _closes_parameters(code: bytearray, match: re.Match[bytes]) -> bool:
     before = _WORD_BEFORE.search(code, max(0, position - 80), position)
     if not before or bytes(before[2]) in _STATEMENT_WORDS:
         return False
-    if _IS_MACRO.fullmatch(before[2]) and not before[1]:
+    if _IS_MACRO.fullmatch(before[2]) and (not before[1] or b"\n" in match[1]):
         return False
     return bool(before[1]) or b"\n" not in match[1]
 
@@ -122,12 +171,14 @@ def _starts_statement(code: bytearray, position: int) -> bool:
 
 def _separate_invocations(code: bytearray) -> None:
     """Deal with macros that have no `;` after them: whole statements, attributes, and wrapped result types."""
+    last_end = 0
     for match in _INVOCATION.finditer(bytes(code)):
         indent, specifiers, name, arguments, gap, following, bracket = match.groups()
         if name in _KEYWORDS or following in (b"const", b"noexcept", b"override", b"try", b"throw", b"final"):
             continue
-        if not _starts_statement(code, match.start()):
+        if match.start(3) != last_end and not _starts_statement(code, match.start()):
             continue
+        last_end = match.end(5)
         is_macro = _IS_MACRO.fullmatch(name)
         names_function = bracket and following not in _KEYWORDS and not following.isupper()
         if not indent and (names_function or specifiers) and b"," not in arguments and following not in _KEYWORDS:
@@ -145,6 +196,11 @@ def _separate_invocations(code: bytearray) -> None:
 
 def _simplify_type_arguments(code: bytearray) -> None:
     """Leave one word of a type that is passed to a macro. A prototype without names stays one, too."""
+    unchanged = bytes(code)
+    for call in _AT_FILE_LEVEL.finditer(unchanged):
+        for pattern in (_WORDS_BEFORE_LAST, _STARS_AFTER):
+            for match in pattern.finditer(unchanged, *call.span(1)):
+                _erase(code, match, 1)
     for match in _TYPE_ARGUMENT.finditer(bytes(code)):
         if match[0][0] == ord(",") or code[match.end()] == ord(","):
             words = list(re.finditer(rb"\w+", match[0]))

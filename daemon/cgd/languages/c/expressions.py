@@ -5,9 +5,9 @@ Invariant: a name that is called is not also mentioned, and a macro's arguments 
 
 from tree_sitter import Node
 
-from cgd.facts import Calling, Expr, Guard, Intrinsic, Item, Literal, Member, Name, Result
+from cgd.facts import Calling, Expr, Guard, Intrinsic, Item, Literal, Member, Mention, Name, Result
 from cgd.languages.builder import either
-from cgd.languages.c.declarators import Declarators
+from cgd.languages.c.declarators import Declarators, is_local
 from cgd.languages.c.standard import PRIMITIVES, STATEMENT_WORDS
 from cgd.languages.c.vocabulary import pointer_to
 from cgd.languages.walker import last_line_of, line_of, literal, one_line
@@ -21,18 +21,9 @@ _LONGEST_CONDITION = 120
 class Expressions(Declarators):
     def on_identifier(self, node: Node) -> Expr:
         name = self.name(node)
-        if not self.is_local(name.name):
-            self.mention(name, line_of(node))
+        if not is_local(name):
+            self.mentions.append(Mention(name, node.start_point[0] + 1, self.source))
         return name
-
-    def is_local(self, name: str) -> bool:
-        scopes, index = self.scopes, self.scope
-        while index > 0:
-            scope = scopes[index]
-            if name in scope.names:
-                return scope.names[name][-1].start > 0
-            index = scope.parent
-        return False
 
     def on_number_literal(self, node: Node) -> Expr:
         text = self.text(node)

@@ -9,11 +9,12 @@ from bisect import bisect_right
 
 from tree_sitter import Node
 
-from cgd.facts import Call, Defined, Edge, Expr, Facts, Imported, Member, Name, Parameter, Role, Symbol, Takes
+from cgd.facts import Call, Defined, Edge, Expr, Facts, Imported, Literal, Member, Name, Parameter, Role, Symbol, Takes
+from cgd.languages.c.conditions import number_in
 from cgd.languages.c.declarations import VALUE_ROLES, Declarations
 from cgd.languages.c.preprocessor import Macro
 from cgd.languages.c.standard import PRIMITIVES, SPECIFIERS, STATEMENT_WORDS
-from cgd.languages.c.vocabulary import INCLUDES, PROTOTYPE, STANDING_MODIFIERS, Standing
+from cgd.languages.c.vocabulary import INCLUDES, PROTOTYPE, Standing
 from cgd.languages.walker import line_of, one_line, shortened
 
 _KEYWORDS = PRIMITIVES | SPECIFIERS | STATEMENT_WORDS | {"operator"}
@@ -39,14 +40,14 @@ class CExtractor(Declarations):
         self.scope = self.top_scope
         self._scan_branches_set_aside()
         for macro in preprocessed.macros:
-            if macro.body or macro.parameters is not None:
-                self.macro(macro)
+            self.macro(macro)
         self._give_definitions_the_plain_ids()
         return self.finish(self.syntax_problem())
 
     def syntax_problem(self) -> str | None:
         """A missing `;` is no fault of the file's: a macro that is a statement needs none."""
-        waiting = [self.root] if self.root.has_error else []
+        root = self.first_root or self.root
+        waiting = [root] if root.has_error else []
         while waiting:
             node = waiting.pop()
             if node.is_error or (node.is_missing and node.type != ";"):
@@ -61,7 +62,7 @@ class CExtractor(Declarations):
         text = self.code[macro.start : end].decode(errors="replace").replace("\\\n", " ")
         symbol.signature = one_line(" ".join(text.split()), _LONGEST_SIGNATURE)
         symbol.doc = shortened(self.doc_above(macro.start), _LONGEST_DOC)
-        symbol.modifiers = STANDING_MODIFIERS[macro.standing]
+        symbol.modifiers = self.preprocessed.modifiers_at(macro.start)
         body = macro.body.strip().decode(errors="replace")
         if body == macro.name:  # It only tells `#ifdef` that a function exists.
             return
@@ -70,14 +71,16 @@ class CExtractor(Declarations):
             symbol.parameters = tuple(Parameter(each, None, Takes.REST * (each == "...")) for each in macro.parameters)
             self.bind(macro.name, Defined(index), index, scope=0, roles=Role.CALLABLE)
         elif body.isidentifier() and body not in _KEYWORDS:
-            self.bind(macro.name, Name(body, self.scope, 0), index, scope=0, roles=VALUE_ROLES | Role.TYPE)
+            self.bind(macro.name, Name(body, self.scope), index, scope=0, roles=VALUE_ROLES | Role.TYPE)
         else:
-            self.bind(macro.name, None, index, scope=0, roles=VALUE_ROLES)
+            self.bind(
+                macro.name, None if number_in(body) is None else Literal("int", body), index, scope=0, roles=VALUE_ROLES
+            )
         if "(" in body:
             with self.inside(index):
-                self.scan(macro.body_start, macro.body, macro.line, frozenset((macro.name, *(macro.parameters or ()))))
+                self.scan(macro.body, macro.line, frozenset((macro.name, *(macro.parameters or ()))))
 
-    def scan(self, start: int, code: bytes, line: int, hidden: frozenset[str] = frozenset()) -> None:
+    def scan(self, code: bytes, line: int, hidden: frozenset[str] = frozenset()) -> None:
         counted = 0
         for match in _CALLED.finditer(code):
             before, name = (match[1] or b"").decode(), match[2].decode()
@@ -85,15 +88,15 @@ class CExtractor(Declarations):
             if name in _KEYWORDS or name in hidden or before == "#" or is_declared:
                 continue
             line, counted = line + code.count(b"\n", counted, match.start(2)), match.start(2)
-            callee = Member(None, name) if before in (".", "->") else self.spelt(name, start + counted)
+            callee = Member(None, name) if before in (".", "->") else self.spelt(name)
             self.calls.append(Call(callee, line, self.source, spreads=True))
 
-    def spelt(self, name: str, position: int) -> Expr:
+    def spelt(self, name: str) -> Expr:
         """Return the expression for a name that has no node."""
-        return Name(name, self.scope, position)
+        return Name(name, self.scope)
 
     def _scan_branches_set_aside(self) -> None:
-        """Within functions, keep the calls of the `#if` branches that the grammar was not shown."""
+        """Within functions, keep the calls of `#if` branches and the statements that the grammar was not shown."""
         if not self.preprocessed.set_aside:
             return
         functions = [
@@ -107,7 +110,7 @@ class CExtractor(Declarations):
             place = bisect_right(functions, (line, 0)) - 1
             if place >= 0 and line < self.symbols[functions[place][1]].end_line:
                 with self.inside(functions[place][1]):
-                    self.scan(start, code, line)
+                    self.scan(code, line)
 
     def _give_definitions_the_plain_ids(self) -> None:
         """A function that is declared before it is defined should not be known as `name~2`."""
@@ -123,7 +126,7 @@ class CExtractor(Declarations):
     def on_function_declarator(self, node: Node) -> Expr:
         """Only broken syntax leaves one alone. In a function it is a call, with a type among its arguments."""
         if self.home is None:
-            self.scan(node.start_byte, self.plain[node.start_byte : node.end_byte], line_of(node))
+            self.scan(self.plain[node.start_byte : node.end_byte], line_of(node))
         return None
 
     on_macro_type_specifier = on_function_declarator

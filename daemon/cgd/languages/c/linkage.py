@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from cgd.facts import Is, Role
 from cgd.languages.c import includes, names
 from cgd.languages.c.includes import best, remoteness
-from cgd.languages.c.vocabulary import C_LINKAGE, DECLARED, INTERNAL, PROTOTYPE, WEAK, standing_of
+from cgd.languages.c.vocabulary import C_LINKAGE, DECLARED, INTERNAL, PROTOTYPE, WEAK, Standing
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Declared, Found, Unit
 
@@ -43,9 +43,10 @@ def choose(resolver: Resolver, unit: Unit, header: str | None, definitions: list
     def cost(definition: Declared) -> tuple[int, ...]:
         path, symbol = definition.unit.path, definition.symbol
         is_foreign, is_aside, distance = remoteness(unit.path, path)
+        standing = names.standing(resolver, definition.unit, symbol)
         is_unrelated = header not in (None, unit.path, path) and header not in includes.reach(resolver, definition.unit)
         return (
-            standing_of(symbol) > 1, path != unit.path, is_foreign, is_unrelated, standing_of(symbol),
+            standing == Standing.FOREIGN, path != unit.path, is_foreign, is_unrelated, standing,
             WEAK in symbol.modifiers, is_aside, distance, _stem(path) != _stem(header or ""),
         )  # fmt: skip
 
@@ -73,4 +74,4 @@ def is_for_c(resolver: Resolver, entry: Found) -> bool:
 
 
 def _stem(path: str) -> str:
-    return posixpath.basename(path).partition(".")[0]
+    return posixpath.basename(path).rpartition(".")[0]

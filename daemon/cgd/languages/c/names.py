@@ -6,11 +6,12 @@ Files are chosen by their paths before any is loaded.
 
 from collections.abc import Iterable
 
-from cgd.facts import NONE, Is, Role, Symbol, space_name
+from cgd.facts import NONE, Is, Literal, Role, Symbol, space_name
 from cgd.languages.c import includes
+from cgd.languages.c.conditions import Build, number_in
 from cgd.languages.c.includes import best, is_header, remoteness
 from cgd.languages.c.standard import is_standard
-from cgd.languages.c.vocabulary import DECLARED, FAMILY, LINKED, PROTOTYPE, standing_of
+from cgd.languages.c.vocabulary import CONDITION, DECLARED, FAMILY, LINKED, PROTOTYPE, Standing, standing_of
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Found, Unit
 
@@ -58,16 +59,46 @@ def visible(resolver: Resolver, unit: Unit, namespace: str, name: str, role: int
             found = _unproven(resolver, unit, in_space, name, role)
     if needs_proof:  # A stand-in for the systems that lack it.
         found = [each for each in found if not _standing(resolver, each)]
+    elif len(found) == 1 and not own and _replaces_elsewhere(resolver, found[0]):
+        return ()
     return tuple(found) if len(found) < 2 else _preferred(resolver, found, overloads)
+
+
+def standing(resolver: Resolver, unit: Unit, symbol: Symbol) -> int:
+    """Return how likely a symbol is to be built, given the macros of its file's nearest headers."""
+    condition = next((each for each in symbol.modifiers if each.startswith(CONDITION)), None)
+    holds = () if condition is None else resolver.remember(_holds, unit, condition.removeprefix(CONDITION))
+    if not holds:
+        return standing_of(symbol)
+    return Standing.BUILT if holds[0] else max(standing_of(symbol), Standing.OPTIONAL)
+
+
+def _holds(resolver: Resolver, unit: Unit, condition: str) -> tuple[bool]:
+    def value_of(name: str) -> int | None:
+        headers = headers_with(resolver, space(DECLARED), name)
+        included = [each for each in headers if each != unit.path and each in includes.reach(resolver, unit)]
+        for entry in published(resolver, included, space(DECLARED), name, Role.CALLABLE):
+            symbol, value = symbol_of(resolver, entry), entry.binding.value
+            if symbol and symbol.kind == "macro" and not standing(resolver, entry.unit, symbol):
+                return number_in(value.text or "") if isinstance(value, Literal) else 1
+        return None
+
+    return (Build(unit.language, value_of).standing(condition) == Standing.BUILT,)
 
 
 def _standing(resolver: Resolver, entry: Found) -> int:
     symbol = symbol_of(resolver, entry)
-    return standing_of(symbol) if symbol else 0
+    return standing(resolver, entry.unit, symbol) if symbol else 0
+
+
+def _replaces_elsewhere(resolver: Resolver, entry: Found) -> bool:
+    """Whether it is a macro that stands in, on another platform, for what this one has of its own."""
+    symbol = symbol_of(resolver, entry)
+    return symbol is not None and symbol.kind == "macro" and standing_of(symbol) == Standing.FOREIGN
 
 
 def _is_fallback(resolver: Resolver, own: list[Found]) -> bool:
-    return all(_standing(resolver, each) for each in own)
+    return all((symbol := symbol_of(resolver, each)) and standing_of(symbol) for each in own)
 
 
 def _included(resolver: Resolver, unit: Unit, in_space: str, name: str, role: int, overloads: bool) -> list[Found]:
@@ -98,15 +129,15 @@ def _preferred(resolver: Resolver, found: list[Found], overloads: bool) -> tuple
     """Keep one declaration, or all the overloads. A macro comes before a function, and that before a type."""
     pairs = [(entry, symbol_of(resolver, entry)) for entry in found]
     functions = [entry for entry, symbol in pairs if not symbol or symbol.flags & Is.OVERLOAD]
-    entry, symbol = min(pairs, key=lambda pair: _precedence(pair[1]))
+    entry = min(pairs, key=lambda pair: (_standing(resolver, pair[0]), _precedence(pair[1])))[0]
     return tuple(functions) if overloads and entry in functions else (entry,)
 
 
-def _precedence(symbol: Symbol | None) -> tuple[int, bool, bool, bool]:
+def _precedence(symbol: Symbol | None) -> tuple[bool, bool, bool]:
     if symbol is None:
-        return 0, True, False, True
+        return True, False, True
     is_declaration = PROTOTYPE in symbol.modifiers or symbol.kind == "type"
-    return standing_of(symbol), symbol.kind != "macro", bool(symbol.flags & Is.TYPE), is_declaration
+    return symbol.kind != "macro", bool(symbol.flags & Is.TYPE), is_declaration
 
 
 def linked(resolver: Resolver, unit: Unit, namespace: str, name: str, role: int) -> list[Found]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cgd.languages.c.conditions import Build
-from cgd.languages.c.vocabulary import Standing
+from cgd.languages.c.vocabulary import CONDITION, STANDING_MODIFIERS, Standing
 
 _SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
 _PROSE = re.compile(
@@ -24,6 +24,8 @@ _INCLUDED = re.compile(rb'[ \t]*(["<][^">\n]+)[">]')
 _DEFINED = re.compile(rb"\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?")
 _CONDITIONS = {b"if": "", b"elif": "", b"ifdef": "defined ", b"ifndef": "!defined "}
 _CONDITIONS |= {b"elifdef": "defined ", b"elifndef": "!defined ", b"else": "1"}
+_GUARD = re.compile(rb"[ \t]*#\s*ifndef\s+(\w+)\s+#\s*define\s+\1(?:[ \t]*\n|(?<=_H) +1\s)")
+_MOST_TERMS = 12
 _LONGEST_SPLIT = 20_000
 """A longer branch is taken to be whole, so that nested ones cost linear time."""
 
@@ -39,7 +41,6 @@ class Macro(NamedTuple):
     start: int
     body_start: int
     line: int
-    standing: int
 
 
 class Include(NamedTuple):
@@ -60,6 +61,9 @@ class _Branch:
 @dataclass
 class _Conditional:
     outer_standing: int
+    outer_terms: tuple[str, ...]
+    refusals: tuple[str, ...] = ()
+    """What must hold for no branch so far to be taken."""
     branches: list[_Branch] = field(default_factory=list)
     is_settled: bool = False
 
@@ -70,19 +74,23 @@ class Preprocessed:
         self.macros: list[Macro] = []
         self.includes: list[Include] = []
         self.set_aside: list[tuple[int, bytes]] = []
-        """The places and code of the branches that could not stay."""
+        """The places and code of the stretches that could not stay."""
         self._source = source
         self._build = Build(language)
         self._open: list[_Conditional] = []
         self._dead = 0
         self._changes = [0]
         self._standings = [Standing.BUILT]
-        masked = _PROSE.sub(self._masked, source)
+        self._terms: tuple[str, ...] = ()
+        self._modifiers: list[tuple[str, ...]] = [()]
+        self._guard = b""
+        self._text = masked = _PROSE.sub(self._masked, source)
         self.code = bytearray(masked)
         self._read_directives(masked)
 
-    def standing_at(self, position: int) -> int:
-        return self._standings[bisect_right(self._changes, position) - 1]
+    def modifiers_at(self, position: int) -> tuple[str, ...]:
+        """Return the modifiers that say under what `#if` a position stands."""
+        return self._modifiers[bisect_right(self._changes, position) - 1]
 
     def _masked(self, match: re.Match[bytes]) -> bytes:
         text = match[0]
@@ -115,7 +123,8 @@ class Preprocessed:
         if word == b"define" and (match := _DEFINED.match(rest)):
             name, body = match[1].decode(), rest[match.end() :].rstrip()
             listed = None if match[2] is None else re.findall(r"\w+|\.\.\.", match[2].decode(errors="replace"))
-            self.macros.append(Macro(name, listed, body, start, rest_start + match.end(), line, standing))
+            if match[1] != self._guard:
+                self.macros.append(Macro(name, listed, body, start, rest_start + match.end(), line))
             if not standing:
                 self._build.define(name, body[:80].strip().decode(errors="replace"))
         elif word == b"undef" and not standing:
@@ -125,19 +134,26 @@ class Preprocessed:
 
     def _branch(self, word: bytes, rest: bytes, start: int) -> None:
         if word.startswith(b"if"):
-            self._open.append(_Conditional(self._standings[-1]))
+            self._open.append(_Conditional(self._standings[-1], self._terms))
         elif not self._open:
             return
         conditional = self._open[-1]
         self._end_branch(conditional, start)
         condition = _CONDITIONS[word] + rest.replace(b"\\", b" ").strip().decode(errors="replace")
         standing = self._build.standing(condition)
+        term = self._build.left_open(condition)
+        if not self._guard and word == b"ifndef" and (guard := _GUARD.match(self._text, start)):
+            self._guard, term = guard[1], None
+        taken = (f"({term})",) if term else ("0",) if standing else ()
+        terms = conditional.outer_terms + conditional.refusals + taken
+        refusal = (f"!({term})",) if term else () if standing else ("0",)
+        conditional.refusals = (conditional.refusals + refusal)[-_MOST_TERMS:]
         if conditional.is_settled:
             standing = max(standing, Standing.OPTIONAL)
         conditional.is_settled |= not standing
         conditional.branches.append(_Branch(start, standing, condition == "0"))
         self._dead += condition == "0"
-        self._note_standing(start, max(standing, conditional.outer_standing))
+        self._note_standing(start, max(standing, conditional.outer_standing), terms)
 
     def _end_branch(self, conditional: _Conditional, end: int) -> None:
         if conditional.branches:
@@ -147,7 +163,10 @@ class Preprocessed:
                 self._dead -= 1
                 self.code[branch.start : end] = blank(self.code[branch.start : end])
 
-    def _note_standing(self, position: int, standing: int) -> None:
+    def _note_standing(self, position: int, standing: int, terms: tuple[str, ...]) -> None:
+        self._terms = terms[-_MOST_TERMS:]
+        is_open = 0 < len(terms) < _MOST_TERMS and "0" not in terms
+        self._modifiers.append(STANDING_MODIFIERS[standing] + ((CONDITION + "&&".join(terms),) if is_open else ()))
         self._changes.append(position)
         self._standings.append(standing)
 
@@ -156,7 +175,7 @@ class Preprocessed:
             return
         conditional = self._open.pop()
         self._end_branch(conditional, end)
-        self._note_standing(end, conditional.outer_standing)
+        self._note_standing(end, conditional.outer_standing, conditional.outer_terms)
         branches = [each for each in conditional.branches if not each.is_dead]
         has_rivals = len(branches) > 1
         for branch in branches:

@@ -23,7 +23,7 @@ from cgd.facts import (
 )
 from cgd.languages.builder import either
 from cgd.languages.c.declarations import VALUE_ROLES
-from cgd.languages.c.declarators import Declarator
+from cgd.languages.c.declarators import Declarator, is_local
 from cgd.languages.c.extract import CExtractor
 from cgd.languages.c.vocabulary import worded
 from cgd.languages.walker import line_of
@@ -89,9 +89,9 @@ class CppExpressions(CExtractor):
         declarator = self.declarator(node.child_by_field_name("declarator"))
         return declarator.applied_to(self.declared_type(node))
 
-    def spelt(self, name: str, position: int) -> Expr:
+    def spelt(self, name: str) -> Expr:
         first, *rest = name.split("::")
-        found: Expr = Name(first, self.scope, position) if first else worded("namespace", "")
+        found: Expr = Name(first, self.scope) if first else worded("namespace", "")
         for part in rest:
             found = Member(InRole(found, Role.TYPE), part)
         return found
@@ -151,7 +151,7 @@ class CppExpressions(CExtractor):
 
     def receiver(self, node: Node) -> Expr:
         base = super().receiver(node)
-        is_field = self.is_const and type(base) is Name and not self.is_local(base.name)
+        is_field = self.is_const and type(base) is Name and not is_local(base)
         return as_const(base) if is_field else base
 
     def member(self, node: Node) -> tuple[Expr, Node]:
@@ -167,7 +167,7 @@ class CppExpressions(CExtractor):
 
     def on_call_expression(self, node: Node) -> Expr:
         function, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-        if function is not None and function.type == "primitive_type":
+        if function is not None and function.type in ("primitive_type", "sized_type_specifier"):
             self.visit(arguments)
             return self.visit(function)
         if function is not None and function.type == "template_function":
@@ -183,7 +183,7 @@ class CppExpressions(CExtractor):
         result = super().call_with(callee, name_node, arguments, how)
         call = self.calls[index]
         call.spreads = arguments is not None and self.plain[arguments.end_byte - 4 : arguments.end_byte] == b"...)"
-        if type(callee) is Name and not self.is_local(callee.name) and not callee.name.isupper():
+        if type(callee) is Name and not is_local(callee) and not callee.name.isupper():
             known = tuple(each for each in call.arguments if each is not None and type(each) is not Literal)
             if known or self.is_const:
                 call.callee = Intrinsic("const call" if self.is_const else "call", (*known, callee))

@@ -262,7 +262,7 @@ class CppExtractor(Namespaces):
         assert declarator.name is not None
         assert declarator.function is not None
         if self.is_macro_head(node, declarator):
-            self.scan(node.start_byte, self.plain[node.start_byte : node.end_byte], line_of(node))
+            self.scan(self.plain[node.start_byte : node.end_byte], line_of(node))
             return
         qualifiers, last = self._split(declarator.name)
         name, in_class = self._bare(last), self.home is not None and self.home.type != NONE
@@ -320,7 +320,7 @@ class CppExtractor(Namespaces):
         self.mention(Member(self.this, self.text(last)), line_of(last))
         return None
 
-    def enter_fixture(self, name: str, head: Node) -> None:
-        fixture = Name(name, self.scope, head.start_byte)
+    def enter_fixture(self, name: str) -> None:
+        fixture = Name(name, self.scope)
         self.this = This(fixture)
         self.open_scope(self.this)

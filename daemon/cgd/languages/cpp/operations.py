@@ -22,6 +22,7 @@ from cgd.semantics.values import (
     Unit,
     Value,
     Values,
+    all_external,
     union,
 )
 
@@ -91,12 +92,12 @@ def _call(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Entr
     """Look up a called name, and failing that look in the namespaces of the arguments' types."""
     *arguments, name = operands
     found = resolver.look_up(unit, name, role)
-    if found or not isinstance(name, Name):
+    if not all_external(found) or not isinstance(name, Name):
         return found
     values = union(resolver.evaluate(unit, each) for each in arguments)
     values += union(each.items[0] for each in values if isinstance(each, Tuple))
     paths = dict.fromkeys(lookup.namespace_of(each.symbol) for each in values if isinstance(each, Instance))
-    return union(names.visible(resolver, unit, path, name.name, role) for path in paths if path)
+    return union(names.visible(resolver, unit, path, name.name, role) for path in paths if path) or found
 
 
 def _const_call(resolver: Resolver, unit: Unit, operands: Operands, role: int) -> Entries:

@@ -14,6 +14,7 @@ from cgd.semantics.values import External, Function, Instance, Tuple, Unit, Valu
 
 _EXACT, _QUALIFIED, _DEDUCED, _PROMOTED, _CONVERTED, _UNSURE, _BY_USER, _VARIADIC = 0, 1, 2, 10, 20, 45, 60, 90
 _NEVER = 10_000
+_VA_LIST = External("va_list", 1)
 _SMALL = frozenset(("bool", "char", "signed char", "unsigned char", "short", "unsigned short"))
 _NUMBERS = _SMALL | {
     "int", "unsigned", "long", "unsigned long", "long long", "unsigned long long", "float", "double", "long double"
@@ -65,9 +66,10 @@ def _cost(resolver: Resolver, function: Function, arguments: list[Values]) -> in
     spellings = shapes.parameters_of(shape(symbol))
     cost = 0
     for index, values in enumerate(arguments):
-        if not values:
-            continue
         parameters = resolver.parameter_of(function, index)
+        if not values:
+            cost += parameters == (_VA_LIST,)  # A `va_list` is always declared as one.
+            continue
         spelling = spellings[index] if index < len(spellings) else "..."
         if not parameters:
             cost += _VARIADIC if spelling == "..." else _UNSURE
@@ -92,6 +94,8 @@ def _is_variable(value: Value) -> bool:
 def _fit(resolver: Resolver, argument: Value, parameter: Value, *, converts: bool = True) -> int:
     if _is_variable(parameter):
         return _DEDUCED
+    if _VA_LIST in (argument, parameter):
+        return _EXACT if argument == parameter else _NEVER
     if _is_variable(argument) or (isinstance(argument, External) and not _is_plain(argument)):
         return _EXACT if argument == parameter else _UNSURE
     if isinstance(parameter, Tuple):

@@ -1,0 +1,218 @@
+import json
+
+
+def test_static_functions_stay_in_their_file_and_prototypes_lead_to_definitions(check):
+    check("""
+        === include/stack.h
+        /** Adds one. */
+        int push(int size);                          // @references push
+        static inline int twice(int n) { return n; } // @def twice
+        int only_declared(void);                     // @def only_declared
+        === src/stack.c
+        #include "stack.h"                           // @imports include/stack.h
+        #include <string.h>                          // @imports -
+        static int grow(int size);
+        int push(int size) { return grow(size); }    // @def push @calls grow
+        static int grow(int size) { return size; }   // @def grow @symbol grow function
+        static void hidden(void) {}
+        === src/queue.c
+        static int grow(int size) { return size; }   // @def other_grow
+        int put(void) { return grow(1); }            // @calls other_grow
+        === src/main.c
+        #include <stack.h>
+        int main(void) {                             // @def main
+            push(twice(1));                          // @calls push twice @from main
+            only_declared();                         // @calls only_declared
+            hidden();                                // @calls - @open hidden
+            strlen("push(1)");                       // @calls - @open -
+            void (*push)(int) = 0;
+            push(2);                                 // @calls - @open push
+        }
+    """)
+
+
+def test_namesakes_in_separate_programs(check):
+    check("""
+        === common/app.h
+        void configure(void);
+        === server/config.c
+        #include "../common/app.h"
+        void configure(void) {}           // @def server
+        === server/main.c
+        #include "../common/app.h"
+        int main(void) { configure(); }   // @calls server
+        === client/config.c
+        #include "../common/app.h"
+        void configure(void) {}           // @def client
+        === client/main.c
+        #include "../common/app.h"
+        int main(void) { configure(); }   // @calls client
+        === common/start.c
+        #include "app.h"
+        void start(void) { configure(); } // @calls - @open configure
+    """)
+
+
+def test_includes_choose_among_headers_and_may_be_cyclic(check):
+    check("""
+        === a/util.h
+        #include "all.h"
+        static inline void tidy(void) {}  // @def a_tidy
+        === a/all.h
+        #include "util.h"
+        === b/util.h
+        static inline void tidy(void) {}
+        static inline void *malloc(int n) { return 0; }
+        === b/main.c
+        #include "../a/all.h"
+        int main(void) {
+            tidy();                       // @calls a_tidy
+            malloc(1);                    // @calls - @open -
+        }
+    """)
+
+
+def test_macros_are_symbols_with_calls_of_their_own(check):
+    check("""
+        === log.h
+        #define LIMIT 10                                // @def LIMIT @symbol LIMIT macro
+        #define LOG(emit) (write_line(), emit())        // @def LOG @calls write_line @open -
+        #define say write_line
+        #define each(item, list) for (item = list; item; item = 0)   // @def each
+        void write_line(void);
+        === log.c
+        #include "log.h"
+        void write_line(void) {}                        // @def write_line
+        void emit(void) {}
+        int count(void) { return LIMIT; }               // @def count @references LIMIT
+        void run(int *item, int *list) {
+            LOG(count());                               // @calls LOG count
+            say();                                      // @calls write_line
+            each(item, list) {                          // @calls each
+                count();                                // @calls count
+            }
+            CAST(struct thing *, count());              // @calls count @open CAST
+        }
+    """)
+
+
+def test_typedefs_fields_and_initialisers(check):
+    check("""
+        === device.h
+        struct ops {                                    // @def ops
+            int (*read)(void);                          // @def read_field
+            union { int code; };                        // @def code
+        };
+        typedef struct { struct ops *ops; } device;     // @def device device @def ops_field ops
+        typedef device *handle;                         // @def handle @references device
+        enum mode { FAST };                             // @def FAST FAST
+        === disk.c
+        #include "device.h"
+        struct other { int code; };
+        static int disk_read(void) { return FAST; }     // @def disk_read @references FAST
+        static struct ops table = {                     // @def table
+            .read = disk_read,                          // @references disk_read @calls - @from table
+        };
+        int use(handle h) {                             // @references handle
+            h->ops->read();                             // @calls read_field
+            return h[0].ops->code;                      // @references ops_field code
+        }
+    """)
+
+
+def test_all_branches_are_symbols_and_calls_go_to_the_one_for_linux(check):
+    check("""
+        === clock.c
+        #if defined(_WIN32)
+        static int now(void) { return 1; }      // @symbol now function
+        #elif defined(__linux__) && !defined(SLOW)
+        static int now(void) { return 2; }      // @def linux_now
+        #else
+        static int now(void) { return 3; }      // @symbol now~3 function
+        #endif
+        #if 0
+        it's not code (
+        #endif
+        #ifdef WIDE
+        long tick(long n) {
+        #else
+        int tick(int n) {                       // @def tick
+        #endif
+            return now();                       // @calls linux_now @from tick
+        }
+    """)
+
+
+def test_a_header_can_choose_the_branch(check):
+    check("""
+        === config.h
+        #ifndef CONFIG_H
+        #define CONFIG_H
+        #define THREADS 2
+        #if THREADS > 1
+        #define LOCKING
+        #endif
+        #endif
+        === unused.h
+        #define TRACING
+        === lock.c
+        #include "config.h"
+        #ifdef LOCKING
+        static void lock(void) {}               // @def real_lock
+        #else
+        static void lock(void) {}
+        #endif
+        #ifdef TRACING
+        static void trace(void) {}
+        #else
+        static void trace(void) {}              // @def no_trace
+        #endif
+        void run(void) { lock(); trace(); }     // @calls real_lock no_trace
+    """)
+
+
+def test_export_and_attribute_macros(check):
+    check("""
+        === api.h
+        LIB_API state *(lib_open) (int flags);
+        LIB_EXPORT(int) lib_close(state *s) LIB_NOTHROW;
+        === api.c
+        #include "api.h"
+        LIB_API state *lib_open(int flags) { return 0; }        // @def open @symbol lib_open function
+        int WINAPI lib_close(state __user *s) { return 0; }     // @def close @symbol lib_close function
+        static int __init start(void)                           // @symbol start function
+        {
+            return (int) SIZE(lib_close(lib_open(1)));          // @calls open close @open SIZE
+        }
+    """)
+
+
+def test_compile_commands_choose_an_include_folder(check):
+    command = {"directory": "/ci/app/build", "file": "../main.c", "arguments": ["cc", "-I", "../two", "../main.c"]}
+    check(f"""
+        === compile_commands.json
+        {json.dumps([command])}
+        === one/port.h
+        static void wake(void) {{}}
+        === two/port.h
+        static void wake(void) {{}}         // @def two
+        === main.c
+        #include <port.h>                   // @imports two/port.h
+        int main(void) {{ wake(); }}        // @calls two
+        === other.c
+        #include <port.h>                   // @imports -
+        void other(void) {{ wake(); }}      // @calls - @open wake
+    """)
+
+
+def test_broken_files_keep_what_can_be_read(check):
+    check("""
+        === compile_commands.json
+        [{"file":
+        === broken.c
+        #endif
+        int first(void) { return 1; }           // @def first
+        int second(void) { first(); int = ; }   // @calls first
+        #if (
+        int third(void) { /* never closed
+    """)
