@@ -25,7 +25,7 @@ class Options(NamedTuple):
     """A tsconfig's options with those that it extends. Its folders are relative to the project."""
 
     paths: Json | None = None
-    paths_folder: str = ""
+    paths_folder: str | None = None
     base_url: str | None = None
     out_folder: str | None = None
     root_folder: str | None = None
@@ -96,9 +96,8 @@ def _options(resolver: Resolver, path: str, home: str) -> tuple[Options]:
     for specifier in strings(config.get("extends")):
         extended = _extended(resolver, folder, specifier)
         for base in resolver.remember(_options, extended, home) if extended else ():
-            options = Options(*(old if new is None else new for old, new in zip(options, base, strict=True)))._replace(
-                paths_folder=(options if base.paths is None else base).paths_folder
-            )
+            given = {key: value for key, value in base._asdict().items() if value is not None}
+            options = options._replace(**given)
     own = table(config, "compilerOptions")
     if "paths" in own:
         paths = {

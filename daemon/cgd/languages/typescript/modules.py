@@ -57,7 +57,7 @@ def _aliased(resolver: Resolver, folder: str, specifier: str) -> Iterator[str]:
     for options in resolver.remember(manifests.configurations, folder):
         base = options.paths_folder if options.base_url is None else options.base_url
         for target in _mapped(options.paths or {}, specifier):
-            yield join(base, target).lstrip("/")
+            yield join(base or "", target).lstrip("/")
         if options.base_url is not None:
             yield join(options.base_url, specifier)
 

@@ -60,6 +60,7 @@ class TypeScriptRules(Rules):
     constructor = CONSTRUCTOR
     call_operator = CALL
     inherits_declarations = True
+    binds_late = True
 
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
         return modules.resolve(resolver, unit, specifier)
@@ -93,9 +94,7 @@ class TypeScriptRules(Rules):
         if isinstance(value, Module):
             whole = resolver.declared_members(value, WHOLE_EXPORT, Role.ANY)
             return bool(whole) or resolver.note(value.unit, COMMONJS) is not None
-        if isinstance(value, Instance | Class):  # Narrowing gives a value members that a union or bound lacks.
-            return value.symbol.symbol.kind not in ("class", "interface", "enum", "namespace")
-        return True
+        return not isinstance(value, Class | Instance) or value.symbol.unit.language == "javascript"
 
     def extension_space(self, symbol: Declared) -> str | None:
         return None if symbol.is_builtin or symbol.symbol.subject else space_name(_FAMILY, EXTENSIONS, "")
