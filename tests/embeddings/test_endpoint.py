@@ -1,7 +1,9 @@
 """Semantic search with vectors from an endpoint that works, lags, is down or answers wrongly."""
 
+import os
 import socket
 import sqlite3
+import subprocess
 import threading
 from contextlib import closing
 
@@ -41,6 +43,15 @@ def test_code_is_embedded_unasked_and_found_by_meaning(project, endpoint):
     assert when_embedded(project, "weather")[0].name == "outlook"
     assert set(endpoint.requests) == {("/v1/embeddings", "topics", "Bearer sesame")}
     assert project.text(Search("animal", semantic=True, limit=1)).startswith("shop/bills.py#Kennel:5-6 class Kennel (")
+
+
+def test_vectors_are_made_at_the_lowest_priority_and_searched_in_another_process(project, embedding_daemon):
+    project.init()
+    when_embedded(project, "money")
+    table = subprocess.check_output(["ps", "-A", "-ww", "-o", "ppid=", "-o", "nice=", "-o", "args="], text=True)
+    workers = [line.split() for line in table.splitlines() if "cgd.embeddings.worker" in line]
+    priorities = [int(nice) for parent, nice, *_ in workers if int(parent) == embedding_daemon.pid]
+    assert sorted(priorities) == [os.nice(0), 19]
 
 
 def test_filters_and_pages(project):

@@ -129,6 +129,18 @@ FILES = {
         def test_keep():
             keep(Fake())
         """,
+    "go.mod": "module example\n",
+    "main.go": """\
+        package main
+
+        func attempt() error { return nil }
+        func report(err error) {}
+        func start() {
+            if err := attempt(); err != nil {
+                report(err)
+            }
+        }
+        """,
     "page.tsx": """\
         function first() { return true; }
         function second() { return true; }
@@ -204,6 +216,8 @@ def test_a_hop_has_the_conditions_around_its_line_and_no_others(app):
     assert conditions(app.path("defined_in_a_branch", "sink")) == []
     assert conditions(app.path("Page", "Button")) == [("first()", True)]
     assert conditions(app.path("Page", "first")) == []
+    assert conditions(app.path("start", "attempt")) == []
+    assert conditions(app.path("start", "report")) == [("err != nil", True)]
     assert conditions(app.path("Page", "second")) == [("first()", False)]
 
 
@@ -227,6 +241,7 @@ def test_without_a_path_the_open_call_that_may_lead_on_is_shown(app):
     assert [hop.target for hop in end.hops] == ["app.py#blind"]
     assert "  58 [not linked]: anything.middle()" in app.text(Path("before_blind", "sink"))
     assert [end.name for end in app.path("before_blind", "loop").loose_ends] == ["unrelated", "middle"]
+    assert "  app.py#blind:57: anything.unrelated()" in app.text(Path("before_blind", "loop"))
 
 
 def test_a_path_the_other_way_is_pointed_out(app):

@@ -4,6 +4,8 @@ Invariant: guards are recorded by line, and one line can hold a condition and it
 branches. Where the text does not tell which part holds the call, the condition is left out.
 """
 
+import re
+
 from cg.protocol.paths import Condition
 from cgd.facts import Guard
 from cgd.store.read import guards
@@ -24,14 +26,19 @@ def conditions_at(snapshot: Snapshot, symbol: SymbolRow, line: int, text: str, n
     return [
         Condition(text=guard.condition, holds=guard.holds)
         for guard in around
-        if not (guard.first_line == line and _is_in_condition(guard, text, name))
+        if not (guard.first_line == line and _is_in_header(guard, text, name))
         and not _may_be_other_branch(guard, around, line)
     ]
 
 
-def _is_in_condition(guard: Guard, text: str, name: str) -> bool:
-    """Whether the line's last use of the name is the one in the condition, as in `if (ready()) {`."""
-    if name not in guard.condition or name not in text:
+def _is_in_header(guard: Guard, text: str, name: str) -> bool:
+    """Whether the name is last used before the branch, as in `if (ready()) {` or `if e := run(); e != nil {`."""
+    if name not in text:
+        return False
+    header = re.search(re.escape(guard.condition) + r"[\s)]*(?:;[^{]*)?\{", text)
+    if header and text.rindex(name) < header.end():
+        return True
+    if name not in guard.condition:
         return False
     tail = guard.condition[guard.condition.rindex(name) :].removesuffix("…")
     return " ".join(text[text.rindex(name) :].split()).startswith(tail)
