@@ -44,6 +44,7 @@ def test_globs_bring_only_what_is_visible_and_yield_to_names(check):
         mod a;
         mod b;
         mod child;
+        mod outer;
         use a::*;
         use b::*;
         use Shape::*;
@@ -63,7 +64,15 @@ def test_globs_bring_only_what_is_visible_and_yield_to_names(check):
         === src/b.rs
         pub use crate::a::*;
         pub fn shared() {}                  // @def b_shared
+        === src/outer/mod.rs
+        mod inner;
+        fn hidden() {}                      // @def hidden
+        === src/outer/inner.rs
+        use crate::outer::*;
+        fn run() { hidden(); }              // @calls hidden
         === src/child.rs
+        use crate::outer::*;
+        fn peek() { hidden(); }             // @calls - @open hidden
         use super::*;
         fn run() {
             own();                          // @calls own
@@ -233,6 +242,14 @@ def test_cycles_and_broken_files_end(check):
         }
         fn broken( {
     """)
+
+
+def test_blanket_impls_with_outside_bounds_do_not_entangle_imports(check):
+    blankets = "".join(
+        f"use std::io::Read{n};\npub trait Ext{n} {{ fn f{n}(&self) {{}} }}\nimpl<T: Read{n}> Ext{n} for T {{}}\n"
+        for n in range(12)
+    )
+    check(f"=== src/lib.rs\n{blankets}fn run(x: std::fs::File) {{ x.f3(); }} // @calls src/lib.rs#Ext3.f3\n")
 
 
 def test_a_broken_manifest_is_reported(workspace, client):

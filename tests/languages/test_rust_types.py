@@ -226,3 +226,67 @@ def test_iterators_closures_and_inference(check):
         }
     """
     )
+
+
+def test_standard_methods_that_only_run_an_impl(check):
+    check(
+        CART
+        + """
+        use std::{fmt, ops::{Range, RangeFrom}, str::FromStr};
+        struct Sum;
+        impl Sum {
+            fn fmt(&mut self) {}                    // @def tidy
+        }
+        impl fmt::Display for Sum {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {}     // @def display
+        }
+        impl FromStr for Sum {
+            fn from_str(text: &str) -> Result<Sum, ()> {}   // @def from_str
+        }
+        impl From<Range<u8>> for Sum {
+            fn from(_: Range<u8>) -> Sum {}         // @def closed
+        }
+        impl From<RangeFrom<u8>> for Sum {
+            fn from(_: RangeFrom<u8>) -> Sum {}     // @def endless
+        }
+        impl PartialEq<Sum> for str {
+            fn eq(&self, other: &Sum) -> bool { PartialEq::eq(self, "") }   // @calls -
+        }
+        fn run(sum: &mut Sum, f: &mut fmt::Formatter) -> Sum {
+            sum.fmt();                              // @calls tidy
+            (&*sum).fmt(f);                         // @calls display
+            sum.to_string();                        // @calls display
+            Cart.to_string();                       // @calls -
+            "1".parse::<Sum>();                     // @calls from_str
+            "1".parse::<u8>();                      // @calls -
+            Sum::from(1..2);                        // @calls closed
+            (1..).into()                            // @calls endless
+        }
+    """
+    )
+
+
+def test_types_through_macros_entries_defaults_and_item_bounds(check):
+    check(
+        CART
+        + """
+        use std::collections::hash_map::{Entry, HashMap};
+        macro_rules! ok { ($x:expr) => { match $x { Ok(it) => it, Err(e) => return Err(e) } }; }    // @def ok
+        macro_rules! any { (cart) => { Cart }; (bill) => { Bill }; }    // @def any
+        marked! { pub trait Priced {
+            @section self
+            fn price(&self);                        // @def price
+        } }
+        type Outcome<T, E = Bill> = Result<T, E>;
+        fn run<I>(plain: Outcome<Cart>, other: Outcome<u8, Cart>, map: HashMap<u8, Vec<Bill>>, all: I)
+        where I: IntoIterator, I::Item: Priced {
+            ok!(plain).total();                     // @calls ok total
+            any!(bill).total();                     // @calls any @open total
+            plain.unwrap_err().total();             // @calls bill_total
+            other.unwrap_err().total();             // @calls total
+            if let Entry::Occupied(e) = map.entry(1) { e.get()[0].total(); }    // @calls bill_total
+            for x in map.values().flatten() { x.total(); }  // @calls bill_total
+            for x in all { x.price(); }             // @calls price
+        }
+    """
+    )

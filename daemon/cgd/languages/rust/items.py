@@ -18,6 +18,7 @@ from cgd.languages.walker import last_line_of, line_of, literal
 
 _TEST_ATTRIBUTE = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|\w+_test)\b")
 _STARS = re.compile(r"^[ \t]*\* ?", re.MULTILINE)
+_LONGEST_DOC = 2000
 _COMMENTS = ("line_comment", "block_comment")
 
 
@@ -63,16 +64,22 @@ class Items(Uses):
             if sort in _COMMENTS or sort.endswith("attribute_item"):
                 header = self._add_to_header(header or Header(condition=condition), child)
                 continue
-            if reader := self.readers.get(sort):
-                outer = self._test, self.variables, self.associated, self.result
-                reader(child, header or Header(condition=condition))
-                self._test, self.variables, self.associated, self.result = outer
+            if sort in self.readers:
+                self._read(child, header or Header(condition=condition))
             else:
                 value = self._statement(
                     child, header.condition if header else condition, wanted if child is last else None
                 )
             header = None
         return value if last is not None and last.type not in self.readers else None
+
+    def lone_item(self, node: Node) -> None:
+        self._read(node, Header())
+
+    def _read(self, item: Node, header: Header) -> None:
+        outer = self._test, self.variables, self.associated, self.result
+        self.readers[item.type](item, header)
+        self._test, self.variables, self.associated, self.result = outer
 
     def _statement(self, node: Node, condition: str, wanted: Expr) -> Expr:
         inner = node.named_children[0] if node.type == "expression_statement" and node.named_child_count else node
@@ -91,8 +98,8 @@ class Items(Uses):
                 text = _STARS.sub("", text) if node.type == "block_comment" else text.removeprefix(" ")
                 if node.child_by_field_name("outer"):
                     header.doc.append(text)
-                elif len((owner := self.symbols[self.owner]).doc) < 2000:
-                    owner.doc = f"{owner.doc}\n{text}".lstrip()
+                elif len((owner := self.symbols[self.owner]).doc) < _LONGEST_DOC:
+                    owner.doc = f"{owner.doc}\n{text}".lstrip()[:_LONGEST_DOC]
             return header
         text = self.text(node).partition("[")[2][:-1].strip()
         condition = text[text.find("(") + 1 : -1] if text.startswith(("cfg(", "cfg (")) else ""
@@ -139,7 +146,7 @@ class Items(Uses):
         return self._test
 
     def enter_tests(self, header: Header) -> None:
-        """Have what is inside an item be tests if it is one. `items` undoes this."""
+        """Have what is inside an item be tests if it is one. `_read` undoes this."""
         self._test = self.is_for_tests(header)
 
     def bind_declared(self, index: int, value: Expr, roles: int, node: Node, header: Header) -> None:

@@ -1,7 +1,7 @@
 """The code in macros' arguments and bodies.
 
 Invariant: nothing is expanded. A token tree is parsed again where it stands, so that its nodes keep
-their positions, and only the parts that are valid Rust are read.
+their positions, and only the parts that are valid Rust, and declarations of types, are read.
 """
 
 import re
@@ -32,6 +32,7 @@ from cgd.languages.walker import grammar, line_of
 _NOT_CODE = {
     "stringify", "cfg", "quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "asm", "global_asm", "Token",
 }  # fmt: skip
+_TYPE_KEYWORDS = {"struct", "enum", "trait"}
 _SEPARATORS = {",", ";", "=>"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LEADING_EXPRESSION = re.compile(r"[(\[{]\s*(\$\w+)\s*:\s*expr\b")
@@ -54,22 +55,29 @@ class Macros(Expressions, ABC):
     def items(self, holder: Node, condition: str = "", wanted: Expr = None) -> Expr:
         """Visit a list of items or statements in the current scope."""
 
+    @abstractmethod
+    def lone_item(self, node: Node) -> None:
+        """Visit an item without its attributes."""
+
     def _parse(self, first: Node, last: Node, changes: dict[int, bytes]) -> Node | None:
         """Parse from one node to another as one statement, with some bytes overwritten. None if that fails."""
+        root = self._reparse(first, last, changes)
+        statements = [] if root.has_error else parts(root)
+        inner = parts(statements[0]) if statements and statements[0].type == "expression_statement" else []
+        return inner[0] if inner else None
+
+    def _reparse(self, first: Node, last: Node, changes: dict[int, bytes]) -> Node:
         saved = [(at, self._scratch[at : at + len(text)]) for at, text in changes.items()]
         end = max([last.end_byte, *(at + len(text) for at, text in changes.items())])
         for at, text in changes.items():
             self._scratch[at : at + len(text)] = text
         row, column = last.end_point
-        self._parser.included_ranges = [
-            Range(first.start_point, (row, column + end - last.end_byte), first.start_byte, end)
-        ]
+        end_point = row, column + end - last.end_byte
+        self._parser.included_ranges = [Range(first.start_point, end_point, first.start_byte, end)]
         root = self._parser.parse(self._scratch).root_node
         for at, original in reversed(saved):
             self._scratch[at : at + len(original)] = original
-        statements = [] if root.has_error else parts(root)
-        inner = parts(statements[0]) if statements and statements[0].type == "expression_statement" else []
-        return inner[0] if inner else None
+        return root
 
     def _as(self, opener: str, tree: Node, changes: dict[int, bytes] | None = None) -> Node | None:
         """Parse a token tree as if it had other brackets."""
@@ -130,7 +138,7 @@ class Macros(Expressions, ABC):
             return False
         block = self._as("{", tree) or (self._as("{", tree, {tree.end_byte - 1: b";};"}) if declares else None)
         if block is None:
-            return False
+            return is_item and self._read_types(tree)
         if is_item or declares:
             self.static_wrapper = "LocalKey" if name == "thread_local" else ""
             self.items(block, condition)
@@ -138,6 +146,16 @@ class Macros(Expressions, ABC):
         else:
             self.visit(block)
         return True
+
+    def _read_types(self, tree: Node) -> bool:
+        """Read the types in a macro that adds marks of its own to their declarations."""
+        if not any(child.type in _TYPE_KEYWORDS for child in tree.children):
+            return False
+        root = self._reparse(tree, tree, {tree.start_byte: b" ", tree.end_byte - 1: b" "})
+        types = [node for node in root.named_children if node.type.removesuffix("_item") in _TYPE_KEYWORDS]
+        for node in types:
+            self.lone_item(node)
+        return bool(types)
 
     def _branches(self, tree: Node, outer: str) -> None:
         """Read `cfg_if!`. Of namesakes the first whose condition holds is chosen, so `else` needs none."""

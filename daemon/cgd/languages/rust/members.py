@@ -27,6 +27,8 @@ from cgd.semantics.values import (
 
 Receiver = Class | Instance | External
 Bindings = dict[Declared, Values]
+Impl = tuple[Declared, Variables]
+"""An `impl` block, with what its type parameters stand for."""
 
 _MOST_DEREFS = 6
 # To implement one of these brings no method but those of the prelude's `Everything`.
@@ -112,7 +114,7 @@ def find(resolver: Resolver, unit: Unit, value: Receiver, name: str, role: int) 
             if found := _declared_for(resolver, unit, step, name, role):
                 return found
     for step in steps if role != Role.TYPE else ():
-        if found := from_impls(resolver, _blanket_impls(resolver, unit, step), step, name, role):
+        if found := from_impls(resolver, _blanket_impls(resolver, unit, step, name), step, name, role):
             return found
     common = resolver.own_members(standard_type(resolver, unit, "Everything"), name, role)
     if common and not isinstance(value, External):
@@ -158,9 +160,7 @@ def supertraits(resolver: Resolver, symbol: Declared) -> Values:
     return union([direct, *further])
 
 
-def from_impls(
-    resolver: Resolver, impls: list[tuple[Declared, Variables]], value: Receiver, name: str, role: int
-) -> Entries:
+def from_impls(resolver: Resolver, impls: list[Impl], value: Receiver, name: str, role: int) -> Entries:
     found: dict[object, Found] = {}
     for impl, variables in impls:
         entries = bound(resolver.own_members(impl, name, role), value, variables)
@@ -184,33 +184,44 @@ def _impls_named(resolver: Resolver, unit: Unit, name: str) -> tuple[tuple[Decla
     )
 
 
-def _impls(resolver: Resolver, unit: Unit, name: str) -> tuple[tuple[Declared, Value], ...]:
-    # Asked through the prelude, so that all files share one answer.
-    return resolver.remember(_impls_named, standard_type(resolver, unit, "Deref").unit, name)
+def _prelude(resolver: Resolver, unit: Unit) -> Unit:
+    """Return the file to ask through, so that all files share one answer."""
+    return standard_type(resolver, unit, "Deref").unit
 
 
-def impls_for(resolver: Resolver, unit: Unit, value: Receiver) -> list[tuple[Declared, Variables]]:
-    """Return the `impl` blocks that name a type and suit its arguments, each with its variables."""
-    if is_variable(value):
-        return []
+def impls_for(resolver: Resolver, unit: Unit, value: Receiver) -> tuple[Impl, ...]:
+    """Return the `impl` blocks that name a type and suit its arguments."""
+    return () if is_variable(value) else resolver.remember(_suiting, _prelude(resolver, unit), value)
+
+
+def _suiting(resolver: Resolver, prelude: Unit, value: Receiver) -> tuple[Impl, ...]:
     found = []
     name = bare_name(value) if isinstance(value, External) else value.symbol.symbol.name
-    for impl, subject in _impls(resolver, unit, name):
+    for impl, subject in resolver.remember(_impls_named, prelude, name):
         bindings: Bindings = {}
         if same_type(subject, value) and unify((subject,), (value,), bindings) and _within_bounds(resolver, bindings):
             found.append((impl, tuple(bindings.items())))
-    return found
+    return tuple(found)
 
 
-def _blanket_impls(resolver: Resolver, unit: Unit, value: Receiver) -> list[tuple[Declared, Variables]]:
+def _blanket_impls(resolver: Resolver, unit: Unit, value: Receiver, name: str) -> list[Impl]:
     if is_variable(value) and not isinstance(value, External) and value.symbol.is_builtin:
         return []  # What a container holds, where that is not known.
     instance = resolver.instances((value,))
     return [
-        (impl, ((subject.symbol, instance),))
-        for impl, subject in _impls(resolver, unit, terms.BLANKET)
-        if isinstance(subject, Instance) and _within_bounds(resolver, {subject.symbol: instance})
+        (impl, ((variable, instance),))
+        for impl, variable in resolver.remember(_blankets_offering, _prelude(resolver, unit), name)
+        if _within_bounds(resolver, {variable: instance})
     ]
+
+
+def _blankets_offering(resolver: Resolver, prelude: Unit, name: str) -> tuple[tuple[Declared, Declared], ...]:
+    """Return the `impl<T> Trait for T` that have a member, each with its `T`."""
+    return tuple(
+        (impl, subject.symbol)
+        for impl, subject in resolver.remember(_impls_named, prelude, terms.BLANKET)
+        if isinstance(subject, Instance) and from_impls(resolver, [(impl, ())], subject, name, Role.ANY)
+    )
 
 
 def _within_bounds(resolver: Resolver, bindings: Bindings) -> bool:
@@ -228,14 +239,23 @@ def _implements(resolver: Resolver, value: Value, trait: Declared) -> tuple[bool
     """Return something if a value may implement a trait."""
     if not isinstance(value, Receiver) or resolver.as_ancestor(value, trait):
         return (True,)
-    if isinstance(value, Instance) and is_variable(value) and not value.symbol.symbol.bases:
+    if isinstance(value, Instance) and is_variable(value) and _is_unbounded(resolver, value.symbol):
         return (True,)  # It may only be that inference has not bound it.
-    named = _impls(resolver, trait.unit, bare_name(value)) if isinstance(value, External) else ()
-    for impl, subject in _impls(resolver, trait.unit, terms.BLANKET) + named:
+    if isinstance(value, External) and value.name == terms.INTEGER:
+        return (True,)
+    prelude = _prelude(resolver, trait.unit)
+    named = resolver.remember(_impls_named, prelude, bare_name(value)) if isinstance(value, External) else ()
+    for impl, subject in resolver.remember(_impls_named, prelude, terms.BLANKET) + named:
         is_of_trait = any(same_type(base, Instance(trait)) for base in resolver.bases(impl))
         if is_of_trait and (not isinstance(subject, Instance) or _within_bounds(resolver, {subject.symbol: (value,)})):
             return (True,)
     return ()
+
+
+def _is_unbounded(resolver: Resolver, variable: Declared) -> bool:
+    """A default is written as a `Deref` bound, and is none."""
+    deref = Instance(standard_type(resolver, variable.unit, "Deref"))
+    return all(same_type(base, deref) for base in resolver.bases(variable))
 
 
 def _may_be_outside(resolver: Resolver, unit: Unit, steps: list[Receiver]) -> bool:

@@ -225,6 +225,14 @@ class Paths(Walker):
 
     def _bound(self, name: str, bounds: Node | None, owner: int) -> None:
         traits = self.traits(bounds)
+        if name.endswith("::Item") and (iterator := self.variables.get(name.removesuffix("::Item"))):
+            item = self.declare("Item", "type", bounds or self.root, flags=_TYPE_VARIABLE, parent=owner)
+            self.symbols[item].bases = tuple(traits)
+            given = word("Item"), InstanceOf(Defined(item))
+            symbol = self.symbols[iterator[0]]
+            symbol.bases = tuple(
+                each if type(each) is Intrinsic else Intrinsic("associated", (each, *given)) for each in symbol.bases
+            )
         if name not in self.variables:
             return
         variable, scope = self.variables[name]

@@ -84,7 +84,9 @@ class RustRules(Rules):
     def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
         if value.depth == 0 and (model := standard.model_name(value, name)):
             return resolver.builtin(unit, model)
-        if value.depth < 2:
+        owner = members.bare_name(value)
+        is_type = owner[:1].isupper() or owner in standard.PRIMITIVES
+        if value.depth == 1 or (value.depth == 0 and is_type and not name[:1].isupper()):
             found = members.find(resolver, unit, External(value.name, 1), name, terms.VALUES)
             if not all_external(found):
                 return found
