@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from cgd.facts import Is, Role
+from cgd.facts import Is, Literal, Role
 from cgd.languages.go import members, names, packages
 from cgd.languages.go.signatures import Signature, signature_of
 from cgd.semantics.resolver import Resolver
@@ -87,10 +87,28 @@ def _signature(resolver: Resolver, method: Function) -> Signature:
     return resolver.remember(signature_of, method)[0]
 
 
-def _by_rarest_method(resolver: Resolver, space: Space, name: str) -> tuple[dict[Key, dict[Hashable, list[Declared]]]]:
-    """Sort the interfaces that are published under a name by a method, with its types if they are fixed."""
+def _by_rarest_name(resolver: Resolver, space: Space, name: str) -> tuple[dict[str, tuple[Found, ...]]]:
+    """Sort the interfaces under a name by their rarest method; by "" if they declare none.
+
+    It reads only their bindings, which list their methods, so that those who ask depend on little.
+    """
+    listed = {
+        entry: (entry.binding.value.text or "").split() if isinstance(entry.binding.value, Literal) else [""]
+        for entry in packages.published(resolver, space, name)
+    }
+    counts = Counter(method for methods in listed.values() for method in methods)
+    index: dict[str, list[Found]] = {}
+    for entry, methods in listed.items():
+        index.setdefault(min(methods, key=counts.__getitem__), []).append(entry)
+    return ({method: tuple(entries) for method, entries in index.items()},)
+
+
+def _by_rarest_signature(
+    resolver: Resolver, space: Space, name: str, rarest: str
+) -> tuple[dict[Key, dict[Hashable, list[Declared]]]]:
+    """Sort the interfaces that names do not tell apart by a method, with its types if they are fixed."""
     features: dict[Declared, list[tuple[Key, Hashable]]] = {}
-    for interface in _symbols(resolver, packages.published(resolver, space, name)):
+    for interface in _symbols(resolver, resolver.remember(_by_rarest_name, space, name)[0][rarest]):
         for wanted in resolver.remember(_method_set, interface):
             typed = [(key, _signature(resolver, method).types) for key, method in wanted.methods.items()]
             features[interface] = [(key, None if None in types else types) for key, types in typed]
@@ -109,12 +127,14 @@ def _candidates(resolver: Resolver, symbol: Declared, own: MethodSet) -> list[De
     for (name, _), method in own.methods.items():
         space = everywhere if names.is_exported(name) else packages.space(method.symbol.unit, f"./{names.INTERFACES}")
         places.append((space, names.with_arity(method.symbol.symbol)))
+    own_names = dict.fromkeys(["", *(name for name, _ in own.methods)]).keys()
     found: list[Declared] = []
     for space, name in places:
-        for index in resolver.remember(_by_rarest_method, space, name):
-            for key in sorted(index.keys() & own.methods.keys()):
-                found += index[key].get(None, ())
-                found += index[key].get(_signature(resolver, own.methods[key]).types, ())
+        for rarest in sorted(resolver.remember(_by_rarest_name, space, name)[0].keys() & own_names):
+            for index in resolver.remember(_by_rarest_signature, space, name, rarest):
+                for key in sorted(index.keys() & own.methods.keys()):
+                    found += index[key].get(None, ())
+                    found += index[key].get(_signature(resolver, own.methods[key]).types, ())
     return found
 
 

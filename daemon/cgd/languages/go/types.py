@@ -192,7 +192,8 @@ class Types(GoWalker):
         if methods := self.scopes[symbol.members].names:
             key = max(methods, key=lambda name: (not names.is_exported(name), len(name), name))
             space = names.INTERFACES if names.is_exported(key) else f"./{names.INTERFACES}"
-            self.publish(space, names.with_arity(self.symbols[methods[key][0].symbol]), None, index)
+            listed = Literal("string", " ".join(methods))
+            self.publish(space, names.with_arity(self.symbols[methods[key][0].symbol]), listed, index)
             return
         self._publish_embedder(names.UNIONS, index)
         if symbol.bases and all(map(self._is_standard, symbol.bases)):
