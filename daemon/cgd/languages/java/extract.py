@@ -179,6 +179,9 @@ class JavaWalker(Members):
         self.symbols[index].members = self.new_scope(parent=NONE)
         self.scope = self.new_scope()
         self.scopes[self.scope].opens = (This(Defined(index)),)
+        for variable in self.symbols[index].type_parameters:  # Bound again, so that no ancestor is searched for it.
+            if isinstance(variable, Defined):
+                self.bind(self.symbols[variable.symbol].name, variable, roles=Role.TYPE)
         self.types.append((index, superclass))
         fields = self._components(index, components) if components else []
         self.visit_members(body)

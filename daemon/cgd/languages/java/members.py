@@ -32,7 +32,7 @@ from cgd.languages.java.type_syntax import ANNOTATIONS, KEYWORD_TYPES, parts
 from cgd.languages.java.words import ACCESSOR, CONSTRUCTOR
 from cgd.languages.walker import last_line_of, line_of, one_line
 
-_DOC_MARKS = re.compile(r"^\s*(?:/\*+|\*(?!/)|///?) ?|\s*\*/\s*$", re.MULTILINE)
+_DOC_MARKS = re.compile(r"\n[ \t]*(?:/\*+|\*|///?) ?")
 _TEST_ANNOTATIONS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory"))
 _LONGEST_HEADER = 2400
 
@@ -95,11 +95,11 @@ class Members(Statements):
         for comment in reversed(comments):
             text = self.text(comment)
             if text.startswith("/**"):
-                return _DOC_MARKS.sub("", text).strip()
+                return _without_marks(text)
             if last_line_of(comment) >= line - 1:
                 lines.append(text)
                 line = line_of(comment)
-        return _DOC_MARKS.sub("", "\n".join(reversed(lines))).strip() if lines else ""
+        return "\n".join(map(_without_marks, reversed(lines)))
 
     def bind_member(self, name: str, value: Expr, index: int, roles: int, *, inherited: bool = True) -> None:
         """Bind a member in the innermost type; a file with no class around its members is their type."""
@@ -250,6 +250,10 @@ class Members(Statements):
         accessor.parameters = (Parameter(about.name, value),) if sets else ()
         index = self.add_symbol(accessor)
         self.bind_member(name, Defined(index), index, Role.CALLABLE)
+
+
+def _without_marks(comment: str) -> str:
+    return _DOC_MARKS.sub("\n", "\n" + comment.removesuffix("*/")).strip()
 
 
 def _string_constant(declared: Expr, value: Expr) -> Expr:
