@@ -165,6 +165,14 @@ def test_a_summary_tells_what_crosses_the_border(shop):
 def test_a_folder_is_described_by_its_own_doc_and_not_by_that_of_any_file(project):
     files = {"pay/__init__.py": '"""Taking money."""\n', "pay/card.py": '"""Cards."""\ndef charge(): ...\n'}
     client = project(files | {"post/a.py": '"""Letters."""\ndef a(): ...\n', "post/b.py": "def b(): ...\n"})
-    assert client.summary("pay").summary.startswith("Taking money. 2 files (python) with 1 symbol;")
+    assert client.summary("pay").summary.startswith("Taking money. (__init__.py) 2 files (python) with 1 symbol;")
     assert client.summary("pay/card.py").summary.startswith("Cards. 1 file")
     assert client.summary("post").summary.startswith("2 files")
+
+
+def test_a_name_that_fits_several_modules_means_the_outermost_and_a_glob_means_all(project):
+    client = project({"site/db/models/a.py": "A = 1\n", "site/geo/db/models/b.py": "B = 1\n"})
+    reply = client.summary("db.models")
+    assert (reply.path, reply.files) == ("site/db/models", 1)
+    assert reply.notes == ["The name also fits 1 other path, such as site/geo/db/models."]
+    assert client.summary("**/models").files == 2

@@ -78,6 +78,19 @@ FILES = {
         if threading.TIMEOUT_MAX:
             def defined_in_a_branch():
                 sink()
+
+
+        def twice_blind(anything):
+            anything.blind()
+
+
+        class Chain:
+            def __init__(self, handler):
+                self.handler = handler
+
+            def run(self, anything):
+                anything.unrelated()
+                self.handler()
         """,
     "stores.py": """\
         from app import ready, sink
@@ -242,6 +255,11 @@ def test_without_a_path_the_open_call_that_may_lead_on_is_shown(app):
     assert "  58 [not linked]: anything.middle()" in app.text(Path("before_blind", "sink"))
     assert [end.name for end in app.path("before_blind", "loop").loose_ends] == ["unrelated", "middle"]
     assert "  app.py#blind:57: anything.unrelated()" in app.text(Path("before_blind", "loop"))
+
+
+def test_a_trail_may_be_lost_twice_or_in_a_variable(app):
+    assert [end.namesake for end in app.path("twice_blind", "near").loose_ends] == ["app.py#blind"]
+    assert [end.name for end in app.path("Chain.run", "sink").loose_ends] == ["handler", "unrelated"]
 
 
 def test_a_path_the_other_way_is_pointed_out(app):

@@ -37,7 +37,7 @@ class Trail(Struct, kw_only=True):
 
 
 class LooseEnd(Trail, kw_only=True):
-    """A trail that ends in a call which is not linked."""
+    """A trail that ends in a call which is not linked, or is linked only to a variable."""
 
     caller: str
     name: str
@@ -45,7 +45,7 @@ class LooseEnd(Trail, kw_only=True):
     line: int
     text: str | None
     namesake: str | None
-    """The id of a symbol of that name that is the target, or leads to it."""
+    """The id of a symbol of that name that is the target, or may lead to it."""
 
 
 class PathReply(Reply, kw_only=True):

@@ -110,7 +110,8 @@ def _around(snapshot: Snapshot, origin: SymbolRow, way: str, radius: int, most: 
                     row, at = naming.lookup(snapshot, other)[0], [call.line] if distance == 1 else None
                     around.found[other] = _row_view(row, distance=distance, relation=call.relation, lines=at)
         if cut:
-            around.notes.append(f"{len(cut)} more {way} at distance {distance} are not listed, nor any beyond.")
+            beyond = ", nor any beyond" if distance < radius else ""
+            around.notes.append(f"{len(cut)} more {way} at distance {distance} are not listed{beyond}.")
             break
         frontier = [name for name, found in around.found.items() if found.distance == distance]
     return around

@@ -22,7 +22,7 @@ _LONGEST_DOC = 300
 
 def summary(snapshot: Snapshot, request: Summary) -> SummaryReply:
     name = checked(request.path, "path")
-    path, rows = _selection(snapshot, name)
+    (path, *others), rows = _selection(snapshot, name)
     if not rows:
         subject = subject_of(snapshot, name)
         return SummaryReply(path=None, near=as_symbols(subject.symbols or subject.near), notes=subject.notes)
@@ -35,6 +35,9 @@ def summary(snapshot: Snapshot, request: Summary) -> SummaryReply:
         f" uses {counted(len(uses), 'other file')}, and is used by {len(used_by)}."
     )
     left_out = [file for file, _ in files.left_out(snapshot, path + "/" if path else "")]
+    notes = [f"Not indexed here: {counted(len(left_out), 'file')}; status says why."] if left_out else []
+    if others:
+        notes.append(f"The name also fits {counted(len(others), 'other path')}, such as {others[0]}.")
     return SummaryReply(
         path=path or ".",
         summary=f"{_doc(snapshot, path, rows)} {figures}".strip(),
@@ -46,19 +49,26 @@ def summary(snapshot: Snapshot, request: Summary) -> SummaryReply:
         ],
         uses=uses,
         used_by=used_by,
-        notes=[f"Not indexed here: {counted(len(left_out), 'file')}; status says why."] if left_out else [],
+        notes=notes,
     )
 
 
-def _selection(snapshot: Snapshot, name: str) -> tuple[str, list[FileRow]]:
-    """Return the files of a path, a glob or a dotted name, and what to call them."""
+def _selection(snapshot: Snapshot, name: str) -> tuple[list[str], list[FileRow]]:
+    """Return what a path, its end, a dotted name or a glob may mean, outermost first, and the first one's files."""
     path = paths.relative(snapshot, name)
-    as_folders = "/".join(naming.parts_of(name))
-    for pattern in (path, as_folders, f"**/{as_folders}", f"**/{as_folders}.*") if as_folders else (path,):
-        if rows := paths.files_matching(snapshot, pattern):
-            shared = posixpath.commonpath([row.path for row in rows])
-            return (shared if rows in (files.at(snapshot, shared), paths.files_under(snapshot, shared)) else path), rows
-    return path, []
+    if rows := files.at(snapshot, path) or paths.files_under(snapshot, path):
+        return [path], rows
+    endings = "/" + path, "/" + "/".join(naming.parts_of(name))
+    meant: set[str] = set()
+    for file in paths.files_under(snapshot, ""):
+        whole = "/" + file.path
+        if whole.endswith(endings[0]) or posixpath.splitext(whole)[0].endswith(endings):
+            meant.add(file.path)
+        meant |= {whole[1 : at + len(ending)] for ending in endings if (at := whole.find(ending + "/")) >= 0}
+    if not meant:
+        return [path], paths.files_matching(snapshot, path)
+    ordered = sorted(meant, key=lambda each: (each.count("/"), each))
+    return ordered, files.at(snapshot, ordered[0]) or paths.files_under(snapshot, ordered[0])
 
 
 def _doc(snapshot: Snapshot, path: str, rows: list[FileRow]) -> str:
@@ -67,5 +77,7 @@ def _doc(snapshot: Snapshot, path: str, rows: list[FileRow]) -> str:
         inside = [row for row in rows if posixpath.dirname(row.path) == path]
         own_name = posixpath.join(path, posixpath.basename(path)) + "."
         rows = [row for row in inside if not row.symbols or row.path.startswith(own_name)]
-    docs = (doc_start(snapshot, file, _LONGEST_DOC) for file in symbols.by_keys(snapshot, [row.key for row in rows]))
-    return next(filter(None, docs), "")
+    for file in symbols.by_keys(snapshot, [row.key for row in rows]):
+        if doc := doc_start(snapshot, file, _LONGEST_DOC):
+            return doc if file.path == path else f"{doc} ({posixpath.basename(file.path)})"
+    return ""

@@ -67,7 +67,7 @@ def _no_path(request: Path, reply: PathReply) -> list[str]:
     elif reply.is_exhaustive and not reply.loose_ends:
         lines.append("No open call lies on the way, though a library or a computed call may still lead there.")
     if reply.loose_ends and not reply.loose_ends[0].namesake:
-        lines.append("The nearest open calls, of which none is named like the target or its callers:")
+        lines.append("Trails end in these calls, none named like the target or its callers:")
         return lines + [f"  {end.caller}:{end.line}: {end.text or end.name}" for end in reply.loose_ends]
     for end in reply.loose_ends:
         lines += _loose_end(end, {symbol.id for symbol in reply.target.symbols})
@@ -75,6 +75,6 @@ def _no_path(request: Path, reply: PathReply) -> list[str]:
 
 
 def _loose_end(end: LooseEnd, targets: set[str]) -> list[str]:
-    onwards = "" if end.namesake in targets else ", which leads to the target"
+    onwards = "" if end.namesake in targets else ", which may lead to the target"
     title = f"A trail ends in an open call of {end.name}, possibly of {end.namesake}{onwards}:"
     return [title, *_trail(end.hops), end.caller, f"  {end.line} [not linked]: {end.text or ''}"]

@@ -7,23 +7,20 @@ from collections.abc import Sequence
 
 from cg.protocol.paths import Hop, LooseEnd, Path, PathReply, Trail
 from cg.protocol.questions import SymbolReply
-from cgd.query import structure, uses
+from cgd.query import structure
 from cgd.query.sources import Sources
 from cgd.query.subject import subject_of
 from cgd.query.trails.conditions import conditions_at
+from cgd.query.trails.gaps import Gap, likeliest_gaps
 from cgd.query.trails.steps import COSTS, Arrival, Stop, entered
 from cgd.query.trails.walk import MOST_HOPS, Tip, Walk
 from cgd.query.views import as_symbols
-from cgd.store.read import edges
-from cgd.store.read.edges import OpenCall
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
 _MOST_STOPS = 10_000
 _MOST_STOPS_BACK = 1000
 _MOST_LOOSE_ENDS = 3
-_MOST_LEADS = 500
-_FARTHEST_LEAD = 2
 
 
 def path(snapshot: Snapshot, request: Path) -> PathReply:
@@ -47,7 +44,8 @@ def path(snapshot: Snapshot, request: Path) -> PathReply:
     reply.has_more = len(found) > len(shown)
     reply.reached = len(walk.running)
     if not found:
-        reply.loose_ends = _loose_ends(snapshot, sources, walk, list(goals.values()))
+        gaps = likeliest_gaps(snapshot, walk.running, list(goals.values()))[:_MOST_LOOSE_ENDS]
+        reply.loose_ends = [_as_loose_end(snapshot, sources, gap) for gap in gaps]
         back = Walk(snapshot, with_tests=with_tests, most_stops=_MOST_STOPS_BACK)
         reply.is_reversed = bool(back.find(_starts(snapshot, target.symbols), _with_parts(snapshot, source.symbols), 1))
     if walk.stopped_early:
@@ -102,42 +100,14 @@ def _hops(snapshot: Snapshot, sources: Sources, end: Tip) -> list[Hop]:
     return hops[::-1]
 
 
-def _loose_ends(snapshot: Snapshot, sources: Sources, walk: Walk, goals: list[SymbolRow]) -> list[LooseEnd]:
-    """Prefer the open calls that are named like something that leads to the target; else take the nearest."""
-    leads = _leads(snapshot, goals)
-    calls = edges.open_calls_in(snapshot, walk.running)
-    named_alike = [call for call in calls if (call.name, call.source.family) in leads]
-
-    def length(call: OpenCall) -> tuple[int, tuple[str, int, int, str]]:
-        rest = leads[call.name, call.source.family][0] if named_alike else 0
-        return walk.running[call.source.key].cost + rest * COSTS["call"], call.position
-
-    first_of_name: dict[str, OpenCall] = {}
-    for call in sorted(named_alike or calls, key=length):
-        first_of_name.setdefault(call.name, call)
-    return [
-        LooseEnd(
-            hops=_hops(snapshot, sources, walk.running[call.source.key]),
-            caller=call.source.id,
-            name=call.name,
-            file=call.source.path,
-            line=call.line,
-            text=sources.quote(call.source.path, call.line, call.name),
-            namesake=leads[call.name, call.source.family][1].id if named_alike else None,
-        )
-        for call in list(first_of_name.values())[:_MOST_LOOSE_ENDS]
-    ]
-
-
-def _leads(snapshot: Snapshot, goals: list[SymbolRow]) -> dict[tuple[str, str], tuple[int, SymbolRow]]:
-    """Return the goals and their near callers by name and family, each with its distance."""
-    leads: dict[tuple[str, str], tuple[int, SymbolRow]] = {}
-    level = goals
-    for distance in range(_FARTHEST_LEAD + 1):
-        for symbol in level:
-            leads.setdefault((symbol.name, symbol.family), (distance, symbol))
-        if len(leads) > _MOST_LEADS:
-            break
-        callers = structure.neighbours(snapshot, edges.incoming, [symbol.key for symbol in level], uses.CALLING)
-        level = [caller for caller in callers if not caller.is_test]
-    return leads
+def _as_loose_end(snapshot: Snapshot, sources: Sources, gap: Gap) -> LooseEnd:
+    caller = gap.tip.stop.symbol
+    return LooseEnd(
+        hops=_hops(snapshot, sources, gap.tip),
+        caller=caller.id,
+        name=gap.name,
+        file=caller.path,
+        line=gap.line,
+        text=sources.quote(caller.path, gap.line, gap.name),
+        namesake=gap.namesake.id if gap.namesake else None,
+    )

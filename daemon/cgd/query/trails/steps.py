@@ -18,7 +18,7 @@ from cgd.store.snapshot import Snapshot
 COSTS = {"constructor": 1, "override": 3, "call": 10, "element": 10, "property": 10, "callback": 12, "reference": 22}
 """A constructor or an override only completes a call. The less sure a step is to run its target, the more it costs."""
 _FUNCTIONS = frozenset({"function", "method", structure.CONSTRUCTOR})
-_DATA = frozenset({"variable", "constant", "field"})
+DATA = frozenset({"variable", "constant", "field"})
 
 
 class Arrival(Enum):
@@ -87,5 +87,5 @@ def _step_of(link: Link) -> Iterator[tuple[str, Stop]]:
         yield "callback" if link.manner == Manner.HANDED_OVER else "reference", entered(target)
     elif target.kind == "property":
         yield "property", entered(target)
-    elif target.kind in _DATA:
+    elif target.kind in DATA:
         yield "reference", Stop(target, Arrival.READ)

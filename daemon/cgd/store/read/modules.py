@@ -19,6 +19,7 @@ def most_used(snapshot: Snapshot, file_keys: Sequence[int], most: int) -> list[t
         f" CROSS JOIN symbols s ON s.id BETWEEN asked.value + 1 AND asked.value + {SLOT_MASK} {JOIN_FILE}"
         " WHERE (s.parent = asked.value OR s.container IS NOT NULL) AND s.kind NOT IN ('field', 'constructor')"
         " ORDER BY f.is_test OR s.is_test, users DESC, s.container IS NOT NULL, s.kind IN ('variable', 'constant'),"
+        f" (SELECT count(DISTINCT source >> {SLOT_BITS}) FROM edges WHERE target = s.id) DESC,"
         " (SELECT count(*) FROM edges WHERE target = s.id) DESC, f.path, s.start_line, s.local_id LIMIT ?2",
         (as_list(file_keys), most),
     )
