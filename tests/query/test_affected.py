@@ -126,7 +126,8 @@ CASES = {
     "a removed test": ({"tests/test_tax.py": None}, "", ""),
     "a new test": ({"tests/test_new.py": "def test_new():\n    pass\n"}, "new.py", ""),
     "a data file": ({"shop/rates.csv": ("1", "2")}, "", "reading.py"),
-    "go": ({"go/tax/tax.go": ("return 1", "return 2")}, "eu_test.go", ""),
+    "go": ({"go/tax/tax.go": ("return 1", "return 2")}, "eu_test.go", "us_test.go"),
+    "go's init": ({"go/tax/tax.go": ("(2)", "(3)")}, "", "eu_test.go us_test.go"),
     "a typescript barrel": ({"web/add.ts": ("1", "2")}, "plus.test.ts", ""),
     "rust's inline tests": ({"rs/src/lib.rs": ("{ 1 }", "{ 2 }")}, "sum.rs", ""),
 }

@@ -27,7 +27,7 @@ def test_symbols_users_breaks_and_tests(daemon, root):
     edit(root, {"notes.txt": "x"})
     base = git(root, "rev-parse", "HEAD").decode()[:10]
     assert daemon.client(root).text(Changes()).splitlines() == [
-        f"1 call or import broken. Files changed since {base}: added 1, modified 1.",
+        f"1 use broken. Files changed since {base}: added 1, modified 1.",
         "Broken:",
         "pay.py:4: `rate` gets no argument for `year`",
         "  tax.rate('eu')",

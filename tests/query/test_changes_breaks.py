@@ -4,6 +4,8 @@ A line that a case expects ends in a label: `@name`. The sets are exact.
 """
 
 import re
+from functools import cache
+from itertools import groupby, zip_longest
 
 import pytest
 
@@ -188,6 +190,10 @@ FILES = {
 
 TAX, CART, CHECKOUT = "py/shop/tax.py", "py/shop/cart.py", "py/shop/checkout.py"
 RATE_USES = "reexport import vat keyword spread wrong barrel through"
+RUST_STAND_INS = """pub struct Cart;
+impl std::fmt::Display for Cart { fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { Ok(()) } }
+macro_rules! twice { ($a:expr) => { $a }; }
+fn show(cart: Cart) { cart.to_string(); twice!(1); }"""
 
 # Each case has its edits, the lines that are surely broken, and those that are only doubted.
 CASES = {
@@ -221,6 +227,8 @@ CASES = {
     "wrong before, in a renamed function": ({CHECKOUT: ("def refuses", "def rejects")}, "", ""),
     "wrong before, in a renamed file": ({CHECKOUT: None, "py/shop/paying.py": FILES[CHECKOUT]}, "", ""),
     "new wrong call": ({"py/new.py": "from shop import rate\nrate()  # @fresh\n"}, "fresh", ""),
+    "new test of a wrong call": ({"py/test_new.py": "from shop import rate\nrate()  # @fresh\n"}, "", "fresh"),
+    "argument dropped": ({CHECKOUT: ('Cart("me")', "Cart()")}, "new", ""),
     "new use of a removed name": (
         {"py/new.py": "from shop.tax import logged  # @fresh\n", TAX: ("logged", "traced")},
         "fresh",
@@ -249,6 +257,7 @@ CASES = {
     ),
     "rust parameter": ({"rs/src/tax.rs": ("&self", "&self, tax: u32")}, "rs_total rs_path", ""),
     "rust receiver": ({"rs/src/tax.rs": ("&self", "&mut self")}, "", ""),
+    "rust macro and to_string": ({"rs/src/tax.rs": ("pub struct Cart;", RUST_STAND_INS)}, "", ""),
     "rust renamed": ({"rs/src/tax.rs": ("fn rate", "fn levy")}, "rs_use rs_rate", ""),
     "rust method": ({"rs/src/tax.rs": ("total", "amount")}, "rs_total rs_path", ""),
     "java parameter": ({"java/shop/Tax.java": ("String region", "String region, int year")}, "java_rate", ""),
@@ -287,14 +296,34 @@ def label(broken):
     return found[1] if found else f"{broken.file}:{broken.line}"
 
 
+def folder_of(case):
+    return next(iter(CASES[case][0])).partition("/")[0]
+
+
+@pytest.fixture(scope="module")
+def breaks_of(client, root):
+    """A comparison starts a process, so one is shared by a case of each folder."""
+    by_folder = [list(cases) for _, cases in groupby(sorted(CASES, key=folder_of), folder_of)]
+    rounds = [tuple(filter(None, cases)) for cases in zip_longest(*by_folder)]
+
+    @cache
+    def compared(cases):
+        restore(root)
+        for case in cases:
+            edit(root, CASES[case][0])
+        return client.changes(project=str(root), check=True, limit=500).breaks
+
+    def breaks(case):
+        found = compared(next(cases for cases in rounds if case in cases))
+        return [each for each in found if each.file.startswith(f"{folder_of(case)}/")]
+
+    return breaks
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_breaks(client, root, case):
-    edits, sure, doubted = CASES[case]
-    restore(root)
-    edit(root, edits)
-    reply = client.changes(project=str(root), check=True, limit=100)
+def test_breaks(breaks_of, case):
+    _, sure, doubted = CASES[case]
     found = {True: set(), False: set()}
-    for broken in reply.breaks:
+    for broken in breaks_of(case):
         found[broken.sure].add(label(broken))
-    assert found == {True: set(sure.split()), False: set(doubted.split())}, reply.breaks
-    assert reply.exit_status() == bool(sure)
+    assert found == {True: set(sure.split()), False: set(doubted.split())}, breaks_of(case)

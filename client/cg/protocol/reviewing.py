@@ -41,6 +41,8 @@ class AffectedReply(Reply, kw_only=True):
     """The test files to run, nearest first. Only `depth`, `limit` and `offset` cut it."""
     tests: list[AffectedTest]
     """One page of `files`, with the reasons."""
+    distances: dict[int, int]
+    """How many test files there are at each distance, on all pages."""
     all_tests: int
     """How many test files the project has."""
     unjudged: list[FileProblem]
@@ -116,7 +118,7 @@ class ChangesReply(Reply, kw_only=True):
     """By `change`, on all pages."""
     tests: list[str]
     """The first of the test files that `affected` names."""
-    affected_tests: int
+    more_tests: bool
     unjudged: list[FileProblem]
     checked: bool
     """Whether `check` was asked for, which leaves out symbols and tests."""

@@ -7,19 +7,17 @@ arguments fit none of the signatures that it could mean.
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
-from cgd.facts import END, Bound, Call, Calling, Edge, Expr, Generic, Imported, Is, Member, Mention, Name, Role
-from cgd.link.arguments import pair
+from cgd.facts import END, Bound, Call, Expr, Imported, Is, Member, Mention, Name, Role
 from cgd.link.edges import Linker, spelt_name
 from cgd.link.memo import TooInvolvedError
+from cgd.link.misfits import Misfits
+from cgd.link.uses import Broken, Fault, Use, public_id, spelling, subject, targets_of
 from cgd.semantics.values import (
     Class,
     Declared,
     Entries,
-    External,
     Found,
-    Function,
     Inherited,
     Instance,
     Module,
@@ -27,77 +25,10 @@ from cgd.semantics.values import (
     Unit,
     Value,
     all_external,
-    union,
 )
 
 _MOST_ALIASES = 12
 _DATA = frozenset({"field", "variable", "constant"})
-
-
-class Use(NamedTuple):
-    """A call or a mention, and what it comes to in one state of the project."""
-
-    site: Call | Mention
-    source: str
-    spelling: str
-    targets: tuple[Declared, ...]
-
-
-class Broken(NamedTuple):
-    source: str
-    line: int
-    target: str
-    reason: str
-    sure: bool
-
-
-class _Fault(NamedTuple):
-    reason: str
-    sure: bool
-
-
-def public_id(symbol: Declared) -> str:
-    return f"{symbol.unit.path}#{symbol.symbol.id}" if symbol.index else symbol.unit.path
-
-
-def uses_in(linker: Linker, unit: Unit | None) -> list[Use]:
-    if unit is None:
-        return []
-    found = []
-    sites: list[Call | Mention] = [*unit.facts.calls, *unit.facts.mentions]
-    for site in sites:
-        sort = "import" if _is_import(site) else "use"
-        source = public_id(unit.declared(site.source))
-        found.append(Use(site, source, f"{sort} {_spelling(_subject(site))}", _targets(linker, unit, site)))
-    return found
-
-
-def _targets(linker: Linker, unit: Unit, site: Call | Mention) -> tuple[Declared, ...]:
-    linker.memo.begin_question()
-    try:
-        if isinstance(site, Call):
-            return tuple(each for _, each in linker.call_targets(unit, site, linker.callee_entries(unit, site))[0])
-        return tuple(each for _, each in linker.mentioned(unit, site))
-    except TooInvolvedError:
-        return ()
-
-
-def _subject(site: Call | Mention) -> Expr:
-    expression = site.callee if isinstance(site, Call) else site.target
-    return expression.base if isinstance(expression, Generic) else expression
-
-
-def _is_import(site: Call | Mention) -> bool:
-    return isinstance(site, Mention) and site.edge == Edge.IMPORTS
-
-
-def _spelling(expression: Expr) -> str:
-    match expression:
-        case Member():
-            return f"{_spelling(expression.base)}.{expression.name}"
-        case Imported():
-            return f"<{expression.specifier}>"
-    return spelt_name(expression) or "?"
 
 
 class Judge:
@@ -106,11 +37,7 @@ class Judge:
     def __init__(self, then: Linker, now: Linker, gone: set[str], declarers: Callable[[str], Iterable[str]]) -> None:
         """`gone` has the ids of the removed symbols, and `declarers` gives the files that now declare a name."""
         self._then, self._now, self._gone, self._declarers = then, now, gone, declarers
-        self._moved_misfits: set[tuple[object, ...]] = set()
-
-    def note_removed(self, unit: Unit, uses: list[Use]) -> None:
-        """Remember the calls that failed already in a removed file, which may have been renamed."""
-        self._moved_misfits |= {_shape(use) for use in uses if _misfit(self._then, unit, use)}
+        self.misfits = Misfits(then, now)
 
     def broken(self, old: Unit | None, before: list[Use], unit: Unit, after: list[Use]) -> list[Broken]:
         """Return a file's broken uses: at most one missing name a line, since one follows from another."""
@@ -118,27 +45,9 @@ class Judge:
         for each in self._missing(old, before, unit, after):
             if (each.line, "") not in found or each.sure > found[each.line, ""].sure:
                 found[each.line, ""] = each
-        for each in self._misfits(old, before, unit, after):
+        for each in self.misfits.new(old, before, unit, after):
             found.setdefault((each.line, each.reason), each)
         return sorted(found.values(), key=lambda each: each.line)
-
-    def _misfits(self, old: Unit | None, before: list[Use], unit: Unit, after: list[Use]) -> Iterator[Broken]:
-        misfits = [(use, fault) for use in after if (fault := _misfit(self._now, unit, use))]
-        if not misfits:
-            return
-        sources = {use.source for use in after}
-        # Those of a function that is gone count for any other, which it may have been renamed to.
-        known = {
-            (use.source if use.source in sources else None, _shape(use))
-            for use in before
-            if old and _misfit(self._then, old, use)
-        }
-        for use, fault in misfits:
-            shape = _shape(use)
-            if not ({(use.source, shape), (None, shape)} & known or shape in self._moved_misfits):
-                target = use.targets[0]
-                reason = f"`{target.symbol.name}` {fault.reason}"
-                yield Broken(use.source, use.site.line, public_id(target), reason, fault.sure)
 
     def _missing(self, old: Unit | None, before: list[Use], unit: Unit, after: list[Use]) -> Iterator[Broken]:
         written = {(use.source, use.spelling): use for use in before if not use.targets}
@@ -151,7 +60,7 @@ class Judge:
                 continue
             same = written.get((use.source, use.spelling))
             # What the line, even a new one, would have meant among the other files as they were.
-            meant = _targets(self._then, unit, use.site) or (same.targets if same else ())
+            meant = targets_of(self._then, unit, use.site) or (same.targets if same else ())
             guessed = not meant and same is None and use.spelling in lost
             target = lost[use.spelling].targets[0] if guessed else meant[0] if meant else None
             fault = None
@@ -162,24 +71,24 @@ class Judge:
                 elif same and old:
                     fault = self._unbound(old, same, unit, use)
                 elif use.spelling not in spellings:
-                    fault = self._never_there(unit, _subject(use.site))
+                    fault = self._never_there(unit, subject(use.site))
             if fault:
                 yield Broken(use.source, use.site.line, public_id(target) if target else "", *fault)
 
-    def _lost(self, unit: Unit, use: Use, target: Declared, *, guessed: bool) -> _Fault | None:
-        expression = _subject(use.site)
+    def _lost(self, unit: Unit, use: Use, target: Declared, *, guessed: bool) -> Fault | None:
+        expression = subject(use.site)
         if guessed and isinstance(expression, Member):
             owners = self._now.evaluate(unit, expression.base, Role.ANY)
             if not any(self._descends(each, public_id(target.unit.declared(target.symbol.parent))) for each in owners):
                 return None  # Only the spelling is the same.
         fault = self._fault(unit, expression, use.site.role, target, _MOST_ALIASES)
         if fault and unit.rules.binds_late and _may_be_optional(unit, use.site):
-            return _Fault(fault.reason, False)
+            return Fault(fault.reason, False)
         return fault
 
-    def _unbound(self, old: Unit, before: Use, unit: Unit, use: Use) -> _Fault | None:
+    def _unbound(self, old: Unit, before: Use, unit: Unit, use: Use) -> Fault | None:
         """Find a use of an outside name whose import was removed."""
-        was, now = _subject(before.site), _subject(use.site)
+        was, now = subject(before.site), subject(use.site)
         while isinstance(was, Member) and isinstance(now, Member):
             was, now = was.base, now.base
         if not isinstance(now, Name) or self._now.look_up(unit, now, Role.ANY):
@@ -187,18 +96,18 @@ class Judge:
         self._then.memo.begin_question()
         if not _aliases(self._then.look_up(old, was, Role.ANY)):
             return None
-        return _Fault(f"`{now.name}` is no longer imported", True)
+        return Fault(f"`{now.name}` is no longer imported", True)
 
-    def _never_there(self, unit: Unit, expression: Expr) -> _Fault | None:
+    def _never_there(self, unit: Unit, expression: Expr) -> Fault | None:
         """Doubt a new use of a name that a module of the project has never declared."""
         if not isinstance(expression, Member) or self._now.look_up(unit, expression, Role.ANY):
             return None
         match self._now.evaluate(unit, expression.base, Role.ANY):
             case (Module() as module,) if not unit.rules.invents_members(self._now, module):
-                return _Fault(f"{module.unit.path} has no `{expression.name}`", False)
+                return Fault(f"{module.unit.path} has no `{expression.name}`", False)
         return None
 
-    def _fault(self, unit: Unit, expression: Expr, role: int, target: Declared, steps: int) -> _Fault | None:
+    def _fault(self, unit: Unit, expression: Expr, role: int, target: Declared, steps: int) -> Fault | None:
         """Say why an expression that led to `target` now leads nowhere; None if it may lead somewhere else."""
         if not steps:
             return None
@@ -214,16 +123,16 @@ class Judge:
             faults = [self._fault(each.unit, each.binding.value, role, target, steps - 1) for each in aliases]
             first = next(filter(None, faults), None)
             is_only = len(entries) == 1 and aliases[0].binding.until == END
-            return first and _Fault(first.reason, first.sure and (is_only or not unit.rules.binds_late))
+            return first and Fault(first.reason, first.sure and (is_only or not unit.rules.binds_late))
         if isinstance(expression, Member):
             return self._member_fault(unit, expression, entries, target)
         is_gone = public_id(target) in self._gone
         if not entries:
-            return _Fault(f"`{name}` is gone" if is_gone else f"`{name}` is no longer in scope", True)
+            return Fault(f"`{name}` is gone" if is_gone else f"`{name}` is no longer in scope", True)
         is_outside_now = all_external(entries) and name in (target.symbol.name, target.symbol.container)
-        return _Fault(f"`{name}` is gone", False) if is_gone and is_outside_now else None
+        return Fault(f"`{name}` is gone", False) if is_gone and is_outside_now else None
 
-    def _import_fault(self, unit: Unit, expression: Imported) -> _Fault | None:
+    def _import_fault(self, unit: Unit, expression: Imported) -> Fault | None:
         values = self._now.evaluate(unit, expression, Role.ANY)
         if not all_external(values):
             return None
@@ -231,10 +140,10 @@ class Judge:
         earlier = self._then.evaluate(unit, expression, Role.ANY)
         files = [file.path for value in earlier for file in unit.rules.imported_files(self._then, value)]
         if files and all(path in self._gone for path in files):
-            return _Fault(f"`{expression.specifier}` is gone", True)
-        return _Fault(f"`{expression.specifier}` no longer leads to {files[0]}", False) if files else None
+            return Fault(f"`{expression.specifier}` is gone", True)
+        return Fault(f"`{expression.specifier}` no longer leads to {files[0]}", False) if files else None
 
-    def _member_fault(self, unit: Unit, expression: Member, entries: Entries, target: Declared) -> _Fault | None:
+    def _member_fault(self, unit: Unit, expression: Member, entries: Entries, target: Declared) -> Fault | None:
         owners = self._now.evaluate(unit, expression.base, Role.ANY)
         if all_external(owners) or not all_external(entries):
             return None
@@ -242,14 +151,14 @@ class Judge:
         is_scope = all(isinstance(owner, Module | Space) for owner in owners)
         if entries and not is_gone:
             return None
-        holder = _spelling(expression.base).strip("<>?.")
+        holder = spelling(expression.base).strip("<>?.")
         reason = f"`{name}` is gone" if is_gone else f"`{name}` is no longer in `{holder or 'its receiver'}`"
         # An outside base may have the member, and a receiver that changed its type may not be wholly known.
         if entries or not (is_gone or is_scope) or any(unit.rules.invents_members(self._now, each) for each in owners):
-            return _Fault(reason, False)
+            return Fault(reason, False)
         is_doubtful = unit.rules.binds_late and not is_scope
         is_doubtful = is_doubtful and (target.symbol.kind in _DATA or self._heir_declares(owners, name))
-        return _Fault(reason, not is_doubtful)
+        return Fault(reason, not is_doubtful)
 
     def _heir_declares(self, owners: Iterable[Value], name: str) -> bool:
         types = [public_id(each.symbol) for each in owners if isinstance(each, Class | Instance)]
@@ -288,51 +197,3 @@ def _may_be_optional(unit: Unit, site: Call | Mention) -> bool:
         if binding.traits & Bound.ALIAS and binding.value in taken
     ]
     return bool(bindings) and all(binding.until != END for binding in bindings)
-
-
-def _shape(use: Use) -> tuple[object, ...]:
-    assert isinstance(use.site, Call)
-    return use.spelling, len(use.site.arguments), *(keyword for keyword, _ in use.site.keywords)
-
-
-def _misfit(linker: Linker, unit: Unit, use: Use) -> _Fault | None:
-    """Return why a call fits nothing that it could mean, and whether the language enforces that."""
-    call = use.site
-    if not use.targets or not isinstance(call, Call) or call.how == Calling.ELEMENT:
-        return None
-    linker.memo.begin_question()
-    try:
-        callees = union(map(linker.as_callable, linker.evaluate(unit, call.callee, call.role)))
-        groups = [linker.constructors(unit, each, call) if isinstance(each, Class) else (each,) for each in callees]
-        meant = union(groups)
-        functions = [each for each in meant if isinstance(each, Function) and not each.symbol.is_builtin]
-        if not functions or len(functions) < len(meant) or not all(groups):
-            return None
-        reasons = [pair(function, call)[1] or _given_twice(function, call) for function in functions]
-        if not all(reasons):
-            return None
-        sure = all(each.symbol.unit.rules.enforces_parameters(linker, each) for each in functions)
-        remade = any(isinstance(each, Class) and _may_get_constructor(linker, each, functions) for each in callees)
-        return _Fault(str(reasons[0]), sure and not remade)
-    except TooInvolvedError:
-        return None
-
-
-def _given_twice(function: Function, call: Call) -> str | None:
-    passed = pair(function, call)[0]
-    by_position = {function.symbol.symbol.parameters[index].name for place, _, index in passed if type(place) is int}
-    names = [function.symbol.symbol.parameters[index].name for place, _, index in passed if type(place) is str]
-    return next((f"gets two arguments for `{name}`" for name in names if name in by_position), None)
-
-
-def _may_get_constructor(linker: Linker, made: Class, constructors: list[Function]) -> bool:
-    """Whether a decorator or an outside base, nearer than the constructors found, may supply another."""
-    owners = {each.symbol.unit.declared(each.symbol.symbol.parent) for each in constructors}
-    for ancestor in linker.ancestry(made.symbol):
-        if isinstance(ancestor, External):
-            return True
-        if isinstance(ancestor, Instance) and ancestor.symbol in owners:
-            return False
-        if isinstance(ancestor, Instance) and ancestor.symbol.symbol.decorators:
-            return True
-    return False

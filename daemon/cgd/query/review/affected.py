@@ -4,6 +4,7 @@ Invariant: a file that has a diff counts by its changed symbols, and one that ha
 """
 
 import os
+from collections import Counter
 
 from cg.protocol.errors import UsageError
 from cg.protocol.names import path_to_os, path_to_text
@@ -16,6 +17,8 @@ from cgd.query.text.review import affected_cost
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.comparison import compare
 
+_BUDGET = 3500
+
 
 def affected(snapshot: Snapshot, request: Affected) -> AffectedReply:
     layout = Layout(snapshot)
@@ -27,11 +30,11 @@ def affected(snapshot: Snapshot, request: Affected) -> AffectedReply:
     earlier = {path: difference.earlier[path] for path in changed if path in difference.earlier}
     whole = [path for path in changed if path not in earlier]
     selection = select(snapshot, layout, compare(snapshot, earlier), list(earlier), whole)
-    steps = [step for step in selection.steps if not request.depth or len([*step.chain()]) <= request.depth + 1]
+    steps = [step for step in selection.steps if not request.depth or step.distance <= request.depth]
     notes = [*difference.notes, *selection.notes]
     if len(steps) < len(selection.steps):
-        notes.append(f"Left out, as further than {request.depth} steps away: {len(selection.steps) - len(steps)}.")
-    tests, page = paging.cut(steps, request.offset, request.limit, as_test, affected_cost)
+        notes.append(f"Left out, as their chains are longer than {request.depth}: {len(selection.steps) - len(steps)}.")
+    tests, page = paging.cut(steps, request.offset, request.limit, as_test, affected_cost, _BUDGET)
     end = None if request.limit is None else request.offset + request.limit
     return AffectedReply(
         base=difference.base if earlier or request.files is None else None,
@@ -39,6 +42,7 @@ def affected(snapshot: Snapshot, request: Affected) -> AffectedReply:
         narrowed=[path for path in earlier if path not in {each.file for each in selection.unjudged}],
         files=[step.symbol.path for step in steps[request.offset : end]],
         tests=tests,
+        distances=dict(sorted(Counter(step.distance for step in steps).items())),
         all_tests=len(layout.suites),
         unjudged=selection.unjudged,
         page=page,

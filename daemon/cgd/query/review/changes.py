@@ -33,7 +33,7 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
         unread = [FileProblem(file=path, reason=reason) for path, reason in sorted(comparison.unread.items())]
         selection, changed = Selection([], unread, []), []
     else:
-        selection = select(snapshot, layout, comparison, list(difference.earlier), [])
+        selection = select(snapshot, layout, comparison, list(difference.earlier), [], enough=_FIRST_TESTS + 1)
         changed = _outermost(comparison.symbols, layout)
 
     def make(entry: Break | SymbolChange) -> BrokenUse | ChangedSymbol:
@@ -54,7 +54,7 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
         symbols=[item for item in items if isinstance(item, ChangedSymbol)],
         symbol_counts={change: counts[change] for change in _GRAVEST_FIRST if counts[change]},
         tests=[step.symbol.path for step in selection.steps[:_FIRST_TESTS]],
-        affected_tests=len(selection.steps),
+        more_tests=len(selection.steps) > _FIRST_TESTS,
         unjudged=selection.unjudged,
         checked=request.check,
         page=page,

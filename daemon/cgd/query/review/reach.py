@@ -8,11 +8,12 @@ Invariant: ties are broken by position, so no chain depends on the order of rows
 """
 
 import heapq
+import math
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from cgd.facts import Manner
+from cgd.facts import Manner, Runs
 from cgd.query import structure, uses
 from cgd.query.review.suites import Layout
 from cgd.store.read import edges, review, symbols
@@ -23,11 +24,15 @@ from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 from cgd.store.words import searchable
 
+NAMESAKE_BONUS = 2
+"""How much nearer a test file ranks if it bears a changed file's name."""
+
 _MOST_STEPS = 200_000
+_FEW_OVERRIDES = 3
 _FURTHEST_NAMED = 6
 """Beyond this cost, no test is searched for a symbol's name."""
 
-_EDGE, _DISPATCH, _GUESS, _FAR_GUESS = 1, 2, 3, 5
+_EDGE, _WEAK_EDGE, _GUESS, _FAR_GUESS = 1, 2, 3, 5
 _CODE = frozenset({"function", "method", structure.CONSTRUCTOR, "property", "macro"})
 _PLAIN_CODE = _CODE - {"property"}
 _RELATIONS = {
@@ -69,6 +74,10 @@ class Step(NamedTuple):
             step = step.towards
 
     @property
+    def distance(self) -> int:
+        return sum(1 for _ in self.chain()) - 1
+
+    @property
     def rank(self) -> tuple[object, ...]:
         via = (self.towards.symbol.position, self.towards.mode) if self.towards else ()
         return self.cost, self.possible, via, self.line or 0, self.relation
@@ -83,6 +92,7 @@ class Reach:
         self._costs: list[int] = []
         self._rows: dict[int, SymbolRow] = {}
         self._done: set[tuple[str, str]] = set()
+        self._dead_ends: dict[str, bool] = {}
         self.in_tests: list[Step] = []
         self.stopped = False
 
@@ -95,8 +105,10 @@ class Reach:
                 heapq.heappush(self._costs, step.cost)
             self._waiting.setdefault(step.cost, set()).add(node)
 
-    def run(self) -> None:
-        while self._costs:
+    def run(self, enough: int | None = None) -> None:
+        """Walk to the end, or until `enough` test files are reached and no other can come before them."""
+        furthest = math.inf
+        while self._costs and self._costs[0] <= furthest:
             if len(self._best) > _MOST_STEPS:
                 self.stopped = True
                 return
@@ -104,7 +116,19 @@ class Reach:
             level = [step for node in self._waiting.pop(cost) if (step := self._best[node]).cost == cost]
             level.sort(key=lambda step: (step.possible, step.symbol.position, step.mode))
             self.in_tests += [step for step in level if self._runs_as_test(step)]
-            self._expand([step for step in level if step.mode != Mode.END])
+            if enough and len({step.symbol.path for step in self.in_tests}) >= enough:
+                furthest = min(furthest, cost + NAMESAKE_BONUS)
+            if cost < furthest:
+                self._expand([step for step in level if step.mode != Mode.END and not self._is_dead_end(step.symbol)])
+
+    def _is_dead_end(self, symbol: SymbolRow) -> bool:
+        """Most test files are used by no other, so that reaching more of one tells nothing."""
+        path = symbol.path
+        if path not in self._dead_ends:
+            is_plain = path in self._layout.suites and self._layout.files[path].is_test
+            is_plain = is_plain and not self._layout.set_up_by(path)
+            self._dead_ends[path] = bool(is_plain) and not review.is_used_from_outside(self._snapshot, symbol.file_key)
+        return self._dead_ends[path]
 
     def own_symbol(self, key: int) -> SymbolRow:
         if key not in self._rows:
@@ -147,23 +171,26 @@ class Reach:
                 continue
             self._follow_links(step, links[symbol.key])
             for base in bases.get(symbol.key, ()) if not structure.is_constructor(symbol) else ():
-                self._go(step, base, Mode.DISPATCHED, "dispatch", _DISPATCH - _EDGE)
+                self._go(step, base, Mode.DISPATCHED, "dispatch", _EDGE)
             if step.mode != Mode.DISPATCHED:
                 self._follow_holders(step, links[symbol.key])
         self._follow_open_calls([step for step in level if step.mode == Mode.USED])
 
     def _follow_links(self, step: Step, links: list[Link]) -> None:
+        # The more overrides a call may go to, the less likely it is to take this one.
+        rivals = sum(link.kind is EdgeKind.OVERRIDES for link in links) if step.mode == Mode.DISPATCHED else 0
         for link in links:
             if link.kind is EdgeKind.OVERRIDES or (step.mode == Mode.DISPATCHED and link.manner == Manner.FIXED):
                 continue
             if uses.is_import(link):
                 if step.towards is None and self._layout.is_test(link.far):
-                    self._go(step, link.far, Mode.END, "import", _DISPATCH, link.line)
+                    self._go(step, link.far, Mode.END, "import", _WEAK_EDGE, link.line)
                 continue
             relation = _RELATIONS[link.kind]
             mode = Mode.MADE if step.mode == Mode.MADE and relation == "subtype" else Mode.USED
             # Where only instances are affected, naming their type may or may not make one.
-            cost = _GUESS if step.mode == Mode.MADE and relation == "reference" else _EDGE
+            is_guess = (step.mode == Mode.MADE and relation == "reference") or rivals > _FEW_OVERRIDES
+            cost = _GUESS if is_guess else _EDGE
             self._go(step, link.far, mode, relation, cost, link.line)
             if relation == "call" and not step.possible and _runs_on_loading(link):
                 self._load(step, link.far, link.line)
@@ -175,8 +202,8 @@ class Reach:
     def _follow_loading(self, step: Step, links: list[Link]) -> None:
         for link in links:
             if link.kind is EdgeKind.IMPORTS:
-                self._go(step, self.own_symbol(link.far.file_key), Mode.LOADED, "import", _DISPATCH, link.line)
-        self._go_to_files(step, self._layout.loaded_with(step.symbol.path), Mode.LOADED, "folder", _DISPATCH)
+                self._go(step, self.own_symbol(link.far.file_key), Mode.LOADED, "import", _WEAK_EDGE, link.line)
+        self._go_to_files(step, self._layout.loaded_with(step.symbol.path), Mode.LOADED, "folder", _WEAK_EDGE)
         self._follow_aid(step)
 
     def _follow_holders(self, step: Step, links: list[Link]) -> None:
@@ -196,11 +223,11 @@ class Reach:
         elif structure.is_type(parent) and not (is_used and symbol.kind in _PLAIN_CODE):
             self._go(step, parent, Mode.MADE, "member", _GUESS)
         elif parent.is_file and not is_used:
-            self._follow_top_level(step)
-        if not is_used and step.mode == Mode.USED and step.cost <= _FURTHEST_NAMED:
+            self._follow_top_level(step, links)
+        if not is_used and step.mode == Mode.USED and symbol.kind != "field" and step.cost <= _FURTHEST_NAMED:
             self._follow_name(step)
 
-    def _follow_top_level(self, step: Step) -> None:
+    def _follow_top_level(self, step: Step, links: list[Link]) -> None:
         symbol = step.symbol
         if symbol.container:  # A member that is written apart from its type.
             for owner in symbols.named(self._snapshot, symbol.container):
@@ -210,6 +237,8 @@ class Reach:
             self._follow_aid(step)
         elif symbol.start_line < symbol.name_line or (symbol.kind not in _CODE and not structure.is_type(symbol)):
             self._load(step, symbol)  # A decorator may have registered it, and a variable may be read by name.
+        elif not links and self._layout.files[symbol.path].runs & Runs.WITH_FOLDER:
+            self._load(step, symbol)  # Where a folder is loaded as one, its initialisers have no callers.
 
     def _follow_aid(self, step: Step) -> None:
         """A test may name a helper beside it in a string."""

@@ -8,11 +8,12 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from cg.protocol.questions import FileProblem
 from cg.protocol.reviewing import AffectedTest, Hop
 from cgd.query import structure
-from cgd.query.review.reach import Mode, Reach, Step
+from cgd.query.review.reach import NAMESAKE_BONUS, Mode, Reach, Step
 from cgd.query.review.suites import Layout
 from cgd.store.read import review, symbols
 from cgd.store.read.rows import SymbolRow
@@ -21,7 +22,6 @@ from cgd.store.words import searchable
 from cgd.workspace.comparison import Comparison
 
 _GUESSED_START = 4
-_NAMESAKE_BONUS = 2
 _SCRIPT_KINDS = frozenset({"file", "variable", "constant"})
 
 
@@ -34,42 +34,41 @@ class Selection:
 
 
 def select(
-    snapshot: Snapshot, layout: Layout, comparison: Comparison, diffed: list[str], whole: list[str]
+    snapshot: Snapshot,
+    layout: Layout,
+    comparison: Comparison,
+    diffed: list[str],
+    whole: list[str],
+    enough: int | None = None,
 ) -> Selection:
-    """Select for the changed symbols of `diffed`, and for every symbol of `whole`."""
+    """Select for the changed symbols of `diffed` and every symbol of `whole`: all tests, or at least the first few."""
     whole = [*whole, *(path for path in diffed if path in comparison.unread)]
+    changed = {*diffed, *whole}
+    unjudged = _unjudged(layout, comparison, set(diffed), changed)
     reach = Reach(snapshot, layout, whole)
     starts = _Starts(snapshot, layout, reach)
-    for step in starts.of_comparison(comparison):
+    for step in chain(
+        starts.of_comparison(comparison),
+        starts.of_whole_files(whole),
+        starts.of_suites(sorted(changed)),
+        *(starts.of_unjudged(each.file) for each in unjudged),
+    ):
         reach.add(step)
-    for step in starts.of_whole_files(whole):
-        reach.add(step)
-    for step in starts.of_suites([*diffed, *whole]):
-        reach.add(step)
-    reach.run()
-    compared = {symbol.file for symbol in comparison.symbols}
-    changed = sorted({*diffed, *whole})
-    unjudged = [
-        FileProblem(file=path, reason=reason)
-        for path in changed
-        if (reason := _why_unjudged(layout, path, path in compared, path in diffed))
-    ]
-    guesses = [step for each in unjudged for step in starts.of_unjudged(each.file)]
-    if guesses:
-        reach, known = Reach(snapshot, layout, whole), reach
-        for step in guesses:
-            reach.add(step)
-        reach.run()
-        reach.in_tests += known.in_tests
-        reach.stopped |= known.stopped
+    reach.run(enough)
     notes = ["The walk stopped early: too much depends on this. Run all tests."] if reach.stopped else []
     namesakes = {suite.path for path in changed for suite in layout.named_after(path)}
-    return Selection(_ranked(reach.in_tests, namesakes, set(changed)), unjudged, notes)
+    return Selection(_ranked(reach.in_tests, namesakes, changed), unjudged, notes)
+
+
+def _unjudged(layout: Layout, comparison: Comparison, diffed: set[str], changed: set[str]) -> list[FileProblem]:
+    compared = {symbol.file for symbol in comparison.symbols}
+    reasons = {path: _why_unjudged(layout, path, path in compared, path in diffed) for path in sorted(changed)}
+    return [FileProblem(file=path, reason=reason) for path, reason in reasons.items() if reason]
 
 
 def as_test(step: Step) -> AffectedTest:
-    chain = [Hop(symbol=each.symbol.id, relation=each.relation, line=each.line) for each in step.chain()]
-    return AffectedTest(file=step.symbol.path, distance=len(chain) - 1, possible=step.possible, chain=chain)
+    hops = [Hop(symbol=each.symbol.id, relation=each.relation, line=each.line) for each in step.chain()]
+    return AffectedTest(file=step.symbol.path, distance=step.distance, possible=step.possible, chain=hops)
 
 
 def _why_unjudged(layout: Layout, path: str, was_compared: bool, has_diff: bool) -> str | None:
@@ -93,7 +92,7 @@ def _ranked(steps: list[Step], namesakes: set[str], changed: set[str]) -> list[S
 
     def rank(path: str) -> tuple[object, ...]:
         step = best[path]
-        cost = max(min(step.cost, 1), step.cost - _NAMESAKE_BONUS * (path in namesakes))
+        cost = max(min(step.cost, 1), step.cost - NAMESAKE_BONUS * (path in namesakes))
         return cost, path not in changed, path not in namesakes, step.possible, -weights[path], path
 
     return [best[path] for path in sorted(best, key=rank)]

@@ -1,6 +1,7 @@
 """The texts of `affected` and `changes`: what must be mended first, then what changed, then what to run."""
 
 from collections import Counter
+from itertools import accumulate, islice
 
 from cg.protocol.questions import FileProblem
 from cg.protocol.reviewing import (
@@ -17,7 +18,7 @@ from cgd.query.sources import shorten
 from cgd.query.text.common import counted, local_name, more, tally
 
 _SHORT_ID = 10
-_LONGEST_CHAIN = 6
+_LONGEST_CHAIN = 5
 _LONGEST_SIGNATURE = 140
 _MOST_UNJUDGED = 8
 _UNMARKED = frozenset({"call", "reference", "changed"})
@@ -32,7 +33,11 @@ def affected_text(request: Affected, reply: AffectedReply) -> list[str]:
     by_diff = f" ({len(reply.narrowed)} by the diff since {str(reply.base)[:_SHORT_ID]})" if reply.narrowed else ""
     lines = [f"{reply.page.total} of {counted(reply.all_tests, 'test file')} for {subject}{by_diff}"]
     lines[0] += ", nearest first:" if reply.tests else "."
-    return [*lines, *map(_test_line, reply.tests), *_unjudged(reply.unjudged, "Cannot judge"), *more(reply.page)]
+    lines += map(_test_line, reply.tests)
+    if reply.page.next_offset is not None:
+        within = zip(reply.distances, accumulate(reply.distances.values()), strict=True)
+        lines.append("Files by depth: " + ", ".join(f"{count} within {depth}" for depth, count in islice(within, 5)))
+    return [*lines, *_unjudged(reply.unjudged, "Cannot judge"), *more(reply.page)]
 
 
 def affected_cost(test: AffectedTest, previous: AffectedTest | None) -> int:
@@ -40,9 +45,11 @@ def affected_cost(test: AffectedTest, previous: AffectedTest | None) -> int:
 
 
 def _test_line(test: AffectedTest) -> str:
-    hops = [_hop(hop, test.file) for hop in test.chain]
+    # The next hop's name tells its type already.
+    shown = [hop for hop in test.chain if hop.relation != "member" or hop is test.chain[0]]
+    hops = [_hop(hop, test.file) for hop in shown]
     if len(hops) > _LONGEST_CHAIN:
-        hops[_LONGEST_CHAIN - 3 : -2] = [f"…{len(hops) - _LONGEST_CHAIN + 1} more… →"]
+        hops[2:-2] = [f"…{len(hops) - 4} more… →"]
     is_changed = not test.distance and test.chain[0].relation == "changed"
     reason = " ".join(hops) + (" (changed)" if is_changed else "")
     return f"{test.file}{' (possible)' if test.possible else ''}: {reason.strip()}"
@@ -50,6 +57,8 @@ def _test_line(test: AffectedTest) -> str:
 
 def _hop(hop: Hop, test_file: str) -> str:
     name = "" if hop.symbol == test_file else hop.symbol.rpartition("#")[2]
+    if "#" in hop.symbol:
+        name = ".".join(name.split(".")[-2:])
     if hop.relation == "broken":
         return f"{name} (broken at line {hop.line})"
     if hop.relation == "changed":
@@ -62,8 +71,8 @@ def changes_text(request: Changes, reply: ChangesReply) -> list[str]:
     if not reply.files:
         return [f"Nothing has changed {since}."]
     kinds = tally(Counter(file.change for file in reply.files))
-    verdict = f"{counted(reply.broken, 'call or import')} broken" if reply.broken else "Nothing is known to be broken"
-    lines = [f"{verdict.replace('call or imports', 'calls or imports')}. Files changed {since}: {kinds}."]
+    verdict = f"{counted(reply.broken, 'use')} broken" if reply.broken else "Nothing is known to be broken"
+    lines = [f"{verdict}. Files changed {since}: {kinds}."]
     previous: Entry | None = None
     entries: list[Entry] = [*reply.breaks, *reply.symbols]
     for entry in entries:
@@ -74,7 +83,11 @@ def changes_text(request: Changes, reply: ChangesReply) -> list[str]:
         previous = entry
     if not reply.checked and not reply.page.offset:
         lines.append(_tests(reply))
-    return [*lines, *_unjudged(reply.unjudged, "Not checked" if reply.checked else "Cannot judge"), *more(reply.page)]
+    return [
+        *lines,
+        *_unjudged(reply.unjudged, "Not wholly checked:" if reply.checked else "Cannot judge"),
+        *more(reply.page),
+    ]
 
 
 def change_cost(entry: Entry, previous: Entry | None) -> int:
@@ -113,8 +126,7 @@ def _users(symbol: ChangedSymbol) -> str:
 def _tests(reply: ChangesReply) -> str:
     if not reply.tests:
         return "No test is known to be affected."
-    others = reply.affected_tests - len(reply.tests)
-    return f"Tests, nearest first: {', '.join(reply.tests)}" + (f"; `affected` lists {others} more" if others else "")
+    return f"Tests, nearest first: {', '.join(reply.tests)}" + ("; `affected` lists more" if reply.more_tests else "")
 
 
 def _unjudged(problems: list[FileProblem], title: str) -> list[str]:

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cgd.store.read.rows import JOIN_FILE, SYMBOL_COLUMNS, SymbolRow, as_list
-from cgd.store.schema import SLOT_BITS
+from cgd.store.schema import SLOT_BITS, SLOT_MASK
 from cgd.store.snapshot import Snapshot
+
+_MOST_SPELLERS = 500
 
 
 class ListedFile(NamedTuple):
@@ -42,11 +44,16 @@ def namesake_counts(snapshot: Snapshot, names: Iterable[str]) -> dict[str, int]:
     return {row[0]: row[1] for row in rows}
 
 
+def is_used_from_outside(snapshot: Snapshot, file_key: int) -> bool:
+    query = "SELECT 1 FROM edges WHERE target BETWEEN ?1 AND ?2 AND source NOT BETWEEN ?1 AND ?2 LIMIT 1"
+    return snapshot.connection.execute(query, (file_key, file_key + SLOT_MASK)).get is not None
+
+
 def spelling(snapshot: Snapshot, phrase: str, *, in_tests: bool) -> list[SymbolRow]:
-    """Return the symbols whose own lines hold these searchable words in a row."""
+    """Return the symbols whose own lines hold these searchable words in a row; none, if too many do to mean much."""
     rows = snapshot.connection.execute(
         f"SELECT {SYMBOL_COLUMNS} FROM symbol_text CROSS JOIN symbols s ON s.id = symbol_text.rowid {JOIN_FILE}"
-        " WHERE symbol_text MATCH ? AND (f.is_test OR s.is_test OR NOT ?)",
-        ('body : "' + phrase.replace('"', '""') + '"', in_tests),
-    )
-    return list(map(SymbolRow._make, rows))
+        " WHERE symbol_text MATCH ? AND (f.is_test OR s.is_test OR NOT ?) LIMIT ?",
+        ('body : "' + phrase.replace('"', '""') + '"', in_tests, _MOST_SPELLERS),
+    ).fetchall()
+    return list(map(SymbolRow._make, rows)) if len(rows) < _MOST_SPELLERS else []

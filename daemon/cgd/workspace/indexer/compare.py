@@ -15,8 +15,9 @@ import msgspec
 from cg.protocol.names import path_to_os
 from cgd import languages
 from cgd.link import keys, surface
-from cgd.link.breaks import Judge, Use, public_id, uses_in
+from cgd.link.breaks import Judge
 from cgd.link.edges import Linker
+from cgd.link.uses import Use, public_id, uses_in
 from cgd.store.database import connect, content_hash
 from cgd.store.read import edges, files, symbols
 from cgd.store.schema import EdgeKind
@@ -64,6 +65,10 @@ def compare(question: Question) -> Comparison:
     judge = Judge(then, now, gone, lambda name: {each.path for each in symbols.named(snapshot, name)})
     paths = {*sources, *map(writer.path_of, dependents), *_calling_files(snapshot, comparison.symbols)}
     _compare_links(sorted(paths), then, now, judge, comparison)
+    # What a file with a new syntax error seems to lack may only be unreadable.
+    doubted = comparison.unread.keys() - {path for path in after if path in before and before[path].problem}
+    for each in comparison.breaks:
+        each.sure = each.sure and doubted.isdisjoint((each.file, each.target, each.target.rpartition("#")[0]))
     return comparison
 
 
@@ -125,14 +130,19 @@ def _compare_links(paths: list[str], then: Linker, now: Linker, judge: Judge, co
         before, after = uses_in(then, old), uses_in(now, unit)
         if unit is None:
             if old:
-                judge.note_removed(old, before)
+                judge.misfits.note_removed(old, before)
             continue
         _note_lost_edges(path, before, after, gone, comparison)
         for each in judge.broken(old, before, unit, after):
-            # What a file with a syntax error seems to lack may only be unreadable.
-            sure = each.sure and not {path, each.target.rpartition("#")[0] or each.target} & comparison.unread.keys()
             comparison.breaks.append(
-                Break(file=path, line=each.line, source=each.source, target=each.target, reason=each.reason, sure=sure)
+                Break(
+                    file=path,
+                    line=each.line,
+                    source=each.source,
+                    target=each.target,
+                    reason=each.reason,
+                    sure=each.sure,
+                )
             )
 
 
