@@ -216,3 +216,36 @@ def test_broken_files_keep_what_can_be_read(check):
         #if (
         int third(void) { /* never closed
     """)
+
+
+def test_files_of_other_platforms_give_way(check):
+    check("""
+        === os.h
+        #ifndef OS_LINUX_H
+        #define OS_LINUX_H
+        struct handle {
+            COMMON_FIELDS
+            PRIVATE_FIELDS
+        };
+        API int uptime(void);
+        #endif
+        MAYBE_UNUSED(static int spin(int *lock)) { return 0; }      // @def spin
+        === aix-calls.h
+        int sem_post(void *s);
+        === aix.c
+        #include "os.h"
+        int uptime(void) { return 1; }          // @def aix
+        int sem_post(void *s) { return 0; }
+        === aix-extra.c
+        #include "os.h"
+        int extra(void) { return uptime(); }    // @calls aix
+        === generic.c
+        #include "os.h"
+        int uptime(void) { return 2; }
+        === linux-core.c
+        #include "os.h"
+        int uptime(void) { return 3; }          // @def linux
+        === main.c
+        #include "os.h"
+        int main(void) { uptime(); spin(0); sem_post(0); }      // @calls linux spin
+    """)

@@ -116,3 +116,25 @@ def test_cyclic_aliases_bases_and_directives_end(check):
             one.go(); left.stop(); a::wait_here();      // @calls - @open go stop wait_here
         }
     """)
+
+
+def test_syntax_that_the_grammar_refuses_costs_no_scope(check):
+    check("""
+        === flags.cc
+        namespace app {
+        struct Flags {
+            COMPARE(equal, ==)
+            COMPARE(less, <)
+            DECLARE_PARSER(size)
+            enum : char { ON };
+            void (Flags::*action)();
+            void reset() { log(R"(")"); }           // @def reset
+        };
+        bool Flags::parse_size() { return true; }   // @def parse
+        }
+        void run(app::Flags flags) {
+            flags.reset();                          // @calls reset
+            flags.parse_size();                     // @calls parse
+            flags.parse_name();                     // @calls - @open parse_name
+        }
+    """)

@@ -14,16 +14,18 @@ _PREDEFINED = {
     "__GNUC__": 12, "__STDC__": 1, "__STDC_HOSTED__": 1, "__x86_64__": 1, "__x86_64": 1, "__amd64__": 1,
     "__amd64": 1, "__LP64__": 1, "_LP64": 1, "__ELF__": 1, "__GLIBC__": 2, "__SSE2__": 1, "__SIZEOF_POINTER__": 8,
     "__SIZEOF_INT128__": 16, "__BYTE_ORDER__": 1234, "__ORDER_LITTLE_ENDIAN__": 1234, "__ORDER_BIG_ENDIAN__": 4321,
-    "__has_include": 1, "true": 1, "CHAR_BIT": 8, "INT_MAX": 2**31 - 1, "UINT_MAX": 2**32 - 1,
+    "_POSIX_VERSION": 200809, "__has_include": 1, "true": 1, "CHAR_BIT": 8, "INT_MAX": 2**31 - 1, "UINT_MAX": 2**32 - 1,
     "LONG_MAX": 2**63 - 1, "LLONG_MAX": 2**63 - 1, "ULONG_MAX": 2**64 - 1, "ULLONG_MAX": 2**64 - 1,
     "SIZE_MAX": 2**64 - 1, "UINTPTR_MAX": 2**64 - 1, "UINT64_MAX": 2**64 - 1, "UINT32_MAX": 2**32 - 1,
 }  # fmt: skip
 _OF_LANGUAGE = {"c": {"__STDC_VERSION__": 201710}, "cpp": {"__cplusplus": 201703, "__cpp_exceptions": 199711}}
 # A project's own names for platforms, such as OS_LINUX, are set by its build or its other headers.
-_NATIVE = re.compile(r"(?<![A-Z])(?:LINUX|POSIX|UNIX|PTHREADS?|X86_64|AMD64)(?![A-Z])|^_*(?:[A-Z0-9]+_)?HAVE_", re.I)
+_NATIVE = re.compile(
+    r"(?<![A-Z])(?:LINUX|POSIX|UNIX|PTHREADS?|X86_64|AMD64)(?![A-Z]|\w*_H_*$)|^_*(?:[A-Z0-9]+_)?HAVE_", re.I
+)
 _FOREIGN = re.compile(
     r"(?<![A-Z])(?:WIN(?:32|64|DOWS|CE|NT)?|MSC|MSVC|MINGW|CYGWIN|APPLE|DARWIN|MAC(?:OSX?|H)?|OSX|IOS|ANDROID"
-    r"|(?:FREE|NET|OPEN)BSD|SOLARIS|SUN|AIX|HPUX|VMS|OS2|MSDOS|HAIKU|FUCHSIA|EMSCRIPTEN|WASM|BORLANDC|WATCOMC"
+    r"|(?:FREE|NET|OPEN)BSD|SOLARIS|SUN|AIX|MVS|PASE|QNX|DRAGONFLY|HPUX|VMS|OS2|MSDOS|HAIKU|FUCHSIA|EMSCRIPTEN|WASM|BORLANDC|WATCOMC"
     r"|ARM|AARCH64|PPC|POWERPC|MIPS|SPARC|S390X?|RISCV|I386|ASSEMBLY|ASSEMBLER|DOXYGEN)(?![A-Z])",
     re.I,
 )

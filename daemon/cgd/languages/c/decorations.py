@@ -43,17 +43,20 @@ _ALONE = re.compile(
     rb"\n[ \t]*+(%b)(?=[ \t]*+\n\s*+(?:\Z|%b[ \t]*\n\s*\n|(?:public|private|protected|namespace|template|if|for)\b)"
     rb"|[ \t]*+\n[ \t]*+\n(?!\s*[^\w\s}]))" % (_MACRO, _MACRO)
 )
+_LAST_FIELDS = re.compile(rb"(?:;|\{(?=\s++\w++\s++\w))((?:\s++%b){1,8}+)\s++\}" % _MACRO)
 _BEFORE_TEMPLATE_OR_DESTRUCTOR = re.compile(rb"\n[ \t]*+(%b)(?=\s++(?:template\b|~\w+\(\)))" % _MACRO)
 _BRACKETED_NAME = re.compile(rb"\n\w[\w \t*]*[ *](\()\w+(\)) *\(")
+_WRAPPED_DECLARATION = re.compile(rb"\n(%b\()(?:\w++[\s*]++)++\w++ ?%b(\))(?=\s*+[;{])" % (_MACRO, _ARGUMENTS))
+_CONVENTION = re.compile(rb"\((%b) \*(?= ?\w++\)\s*+\()" % _MACRO)
 _OLD_PROTOTYPE = re.compile(rb"\w[ \t]++(%b\s*\()\s*%b\s*(\))(?=\s*;)" % (_MACRO, _ARGUMENTS))
 _AFTER_PARAMETERS = re.compile(
-    rb"\)(?:\s*+(?:const|noexcept|override|final)\b)*+((?:\s*+%b(?:\s*+%b)?)++)"
+    rb"\)(?:\s*+(?:const|noexcept|override|final)\b)*+((?:\s*+%b(?:\s*+%b)?){1,5}+)"
     rb"(?=\s*+(?:[;{=:]|->|const\b|override\b|noexcept\b))" % (_MACRO, _ARGUMENTS)
 )
 _AFTER_BRACKET = re.compile(rb"[\]}]((?:[ \t]*+__\w++(?:%b)?)++)(?=\s*+[;=])" % _ARGUMENTS)
 _AFTER_VARIABLE = re.compile(rb"[a-z_][ \t]++([A-Z_]*(?:GUARDED_BY|__aligned|__section)%b)(?=\s*+[;={])" % _ARGUMENTS)
 _INVOCATION = re.compile(
-    rb"\n([ \t]*+)((?:(?:static|extern|inline|const|typedef)[ \t]++)*+)(\w++) ?(%b)(?=(\s*+)(\w++|[}~]|\Z)(\s*\()?)"
+    rb"\n([ \t]*+)((?:(?:static|extern|inline|const|typedef)[ \t]++)*+)(\w++) *+(%b)(?=(\s*+)(\w++|[}~]|\Z)(\s*\()?)"
     % _ARGUMENTS
 )
 _DEFINING_MACRO = re.compile(rb"\n[ \t]*+(static(?:[ \t]++const)?)[ \t]++%b%b(?=\s*+[;=])" % (_MACRO, _ARGUMENTS))
@@ -84,7 +87,7 @@ _PLAIN_TYPE = re.compile(
 )
 _CLASS_NAME = re.compile(rb"(?:class|struct)\s++(\w++)")
 _BEFORE_CONSTRUCTOR = re.compile(
-    rb"\n[ \t]*+(?:(?:inline|explicit|constexpr) )*+((?:%b\s++)++)(?:(?:inline|explicit|constexpr) )*+"
+    rb"\n[ \t]*+(?:(?:inline|explicit|constexpr) )*+((?:%b\s++){1,3}+)(?:(?:inline|explicit|constexpr) )*+"
     rb"(?:(\w++)(?:::~?(\w++))?\(|operator \w)" % _MACRO
 )
 _WORD_BEFORE = re.compile(rb"([\w>*&:~]?)\s*(?<!\w)(\w+|operator\W+)\s*\Z")
@@ -96,15 +99,24 @@ _LOOK_BACK = 2000
 def remove_decorations(code: bytearray, language: str) -> bytes:
     for match in _ATTRIBUTE.finditer(bytes(code)):
         _erase(code, match, 0)
-    for pattern in (_BRACKETED_NAME, _OLD_PROTOTYPE):
+    for pattern in (_BRACKETED_NAME, _WRAPPED_DECLARATION, _OLD_PROTOTYPE):
         for match in pattern.finditer(bytes(code)):
-            if pattern is _BRACKETED_NAME or _begins_line(code, match.start()):
+            if pattern is not _OLD_PROTOTYPE or _begins_line(code, match.start()):
                 _erase(code, match, 1)
                 _erase(code, match, 2)
     for match in _AFTER_PARAMETERS.finditer(bytes(code)):
         if _closes_parameters(code, match):
             _erase(code, match, 1)
-    patterns = [_AFTER_BRACKET, _AFTER_VARIABLE, _DEFINING_MACRO, _AFTER_STRING, _ANNOTATION, _RANGE_OF_CASES]
+    patterns = [
+        _AFTER_BRACKET,
+        _AFTER_VARIABLE,
+        _DEFINING_MACRO,
+        _AFTER_STRING,
+        _CONVENTION,
+        _LAST_FIELDS,
+        _ANNOTATION,
+        _RANGE_OF_CASES,
+    ]
     if language == "cpp":
         patterns += [_AFTER_NAMESPACE, _BEFORE_TEMPLATE_OR_DESTRUCTOR]
     for pattern in (*patterns, _IN_TYPE_HEAD):
@@ -155,7 +167,7 @@ def _closes_parameters(code: bytearray, match: re.Match[bytes]) -> bool:
             return False
         depth += code.count(b")", opening, position) - 1
         position = opening
-    before = _WORD_BEFORE.search(code, max(0, position - 80), position)
+    before = _WORD_BEFORE.search(code, max(0, position - 64), position)
     if not before or bytes(before[2]) in _STATEMENT_WORDS:
         return False
     if _IS_MACRO.fullmatch(before[2]) and (not before[1] or b"\n" in match[1]):
@@ -164,9 +176,10 @@ def _closes_parameters(code: bytearray, match: re.Match[bytes]) -> bool:
 
 
 def _starts_statement(code: bytearray, position: int) -> bool:
-    while position > 0 and not (before := code[max(0, position - 200) : position].rstrip()):
-        position -= 200
-    return position <= 0 or before.endswith((b";", b"{", b"}", b":", b">"))
+    for reach in (80, _LOOK_BACK):
+        if before := code[max(0, position - reach) : position].rstrip():
+            return before.endswith((b";", b"{", b"}", b":", b">"))
+    return True
 
 
 def _separate_invocations(code: bytearray) -> None:

@@ -8,7 +8,7 @@ import functools
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from cgd.languages.c import compile_commands, standard
 from cgd.languages.c.vocabulary import INCLUDES
@@ -19,13 +19,27 @@ T = TypeVar("T")
 
 _SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
 _MOST_OPENED = 40
-_FOREIGN = re.compile(
-    r"(?<![a-z0-9])(?:win(?:32|64|dows|ce)?|msvc|mingw|cygwin|darwin|mac(?:osx?)?|osx|ios|android|(?:free|net|open)?bsd"
-    r"|solaris|sunos|aix|os390|os2|vms|haiku|fuchsia|wasm|arm(?:64)?|aarch64|ppc|powerpc|mips|sparc|s390|riscv)(?![a-z])"
-    r"|(?:^|/)arch/(?!x86)",
-    re.IGNORECASE,
+_PLATFORM = re.compile(
+    r"(?<![a-z0-9])(?:(win)(?:32|64|dows|ce)?|(msvc|mingw|cygwin|darwin|mac(?:osx?)?|osx|ios|android|(?:free|net|open)?bsd"
+    r"|dragonfly|kqueue|solaris|sunos|aix|ibmi|os390|zos|os2|vms|hurd|qnx|haiku|fuchsia|wasm|arm(?:64)?|aarch64|ppc"
+    r"|powerpc|mips|sparc|s390|riscv))(?![a-z])|(?<![^/])arch/(?!x86)(\w+)/"
 )
-_ASIDE = re.compile(r"(?<![a-z])(?:tests?|testing|mocks?|stubs?|fakes?|examples?|samples?|fuzz|tools)(?![a-z])", re.I)
+_NATIVE = re.compile(r"(?<![a-z])(?:linux|epoll|x86|amd64)(?![a-z])")
+_ASIDE = re.compile(
+    r"(?<![a-z])(?:(?:tests?|testing|mocks?|stubs?|fakes?|dummy|examples?|samples?|fuzz|tools)(?![a-z])|no-)"
+)
+
+
+class Remoteness(NamedTuple):
+    """How unlikely a file is to be built together with another."""
+
+    is_foreign: bool
+    """Its path names a platform that the other's does not."""
+    is_aside: bool
+    """It belongs to tests, tools or examples that the other is no part of."""
+    distance: int
+    is_generic: bool
+    """Its path does not name the other's platform, which is Linux unless that one's path says otherwise."""
 
 
 def is_header(path: str) -> bool:
@@ -35,19 +49,27 @@ def is_header(path: str) -> bool:
 def best(candidates: Iterable[T], cost: Callable[[T], tuple[int, ...] | int]) -> list[T]:
     """Return the candidates that share the lowest cost."""
     costs = [(cost(each), each) for each in candidates]
-    lowest = min((each for each, _ in costs), default=None)  # type: ignore[type-var]
+    lowest = min((each for each, _ in costs), default=None)
     return [candidate for each, candidate in costs if each == lowest]
 
 
 @functools.lru_cache(maxsize=4096)
-def remoteness(origin: str, path: str) -> tuple[int, int, int]:
-    """Rank a file as another's partner: not of another platform, nor of tests or tools, and in a folder nearby."""
+def _platforms(path: str) -> frozenset[str]:
+    return frozenset("".join(groups) for groups in _PLATFORM.findall(path.lower()))
+
+
+def is_foreign(origin: str, path: str) -> bool:
+    return not _platforms(path) <= _platforms(origin)
+
+
+def remoteness(origin: str, path: str) -> Remoteness:
     ours, theirs = origin.split("/")[:-1], path.split("/")
-    shared = len(posixpath.commonprefix([ours, theirs[:-1]]))  # type: ignore[list-item]
-    rest = "/".join(theirs[shared:])
-    is_foreign = bool(_FOREIGN.search(rest.removeprefix("/"))) and not _FOREIGN.search(origin.rpartition("/")[2])
+    shared = len(posixpath.commonprefix([ours, theirs[:-1]]))
+    rest = "/".join(theirs[shared:]).lower()
     is_beside = shared == len(ours) == len(theirs) - 1
-    return is_foreign, bool(_ASIDE.search(rest)), -2 * shared - is_beside
+    own, other = _platforms(origin), _platforms(path)
+    is_specific = own & other if own else _NATIVE.search(rest)
+    return Remoteness(is_foreign(origin, path), bool(_ASIDE.search(rest)), -2 * shared - is_beside, not is_specific)
 
 
 def resolve(resolver: Resolver, origin: str, specifier: str) -> tuple[str, ...]:
@@ -63,7 +85,8 @@ def resolve(resolver: Resolver, origin: str, specifier: str) -> tuple[str, ...]:
     ending = "/" + re.sub(r"^(?:\.\./)+", "", wanted)
     found = [path for path in named if f"/{path}".endswith(ending) and path != origin]
     if specifier[0] == "<" and (wanted in standard.HEADERS or wanted.startswith("sys/")):
-        found = [path for path in found if path.endswith(f"include{ending}") and not any(remoteness(origin, path)[:2])]
+        ranked = [(path, remoteness(origin, path)) for path in found if path.endswith(f"include{ending}")]
+        found = [path for path, rank in ranked if not rank.is_foreign and not rank.is_aside]
     if len(found) > 1:
         found = best(found, lambda path: (*remoteness(origin, path), not path.endswith(f"include{ending}")))
         found = best(found, lambda path: path.count("/"))

@@ -42,12 +42,12 @@ def choose(resolver: Resolver, unit: Unit, header: str | None, definitions: list
 
     def cost(definition: Declared) -> tuple[int, ...]:
         path, symbol = definition.unit.path, definition.symbol
-        is_foreign, is_aside, distance = remoteness(unit.path, path)
+        is_foreign, is_aside, distance, is_generic = remoteness(unit.path, path)
         standing = names.standing(resolver, definition.unit, symbol)
         is_unrelated = header not in (None, unit.path, path) and header not in includes.reach(resolver, definition.unit)
         return (
             standing == Standing.FOREIGN, path != unit.path, is_foreign, is_unrelated, standing,
-            WEAK in symbol.modifiers, is_aside, distance, _stem(path) != _stem(header or ""),
+            WEAK in symbol.modifiers, is_aside, distance, _stem(path) != _stem(header or ""), is_generic,
         )  # fmt: skip
 
     found = best(definitions, cost)
@@ -59,10 +59,15 @@ def undeclared(resolver: Resolver, unit: Unit, namespace: str, name: str, role: 
     entries = [
         each
         for each in names.linked(resolver, unit, namespace, name, role)
-        if (unit.language != "c" or is_for_c(resolver, each)) and not remoteness(unit.path, each.unit.path)[1]
+        if (unit.language != "c" or is_for_c(resolver, each)) and _may_be_built_with(unit, each.unit)
     ]
     chosen = choose(resolver, unit, None, symbols_of(resolver, entries))
     return tuple(each for each in entries if symbols_of(resolver, [each]) == chosen)
+
+
+def _may_be_built_with(unit: Unit, other: Unit) -> bool:
+    rank = remoteness(unit.path, other.path)
+    return not rank.is_foreign and not rank.is_aside
 
 
 def is_for_c(resolver: Resolver, entry: Found) -> bool:

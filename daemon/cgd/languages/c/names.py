@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from cgd.facts import NONE, Is, Literal, Role, Symbol, space_name
 from cgd.languages.c import includes
 from cgd.languages.c.conditions import Build, number_in
-from cgd.languages.c.includes import best, is_header, remoteness
+from cgd.languages.c.includes import best, is_foreign, is_header, remoteness
 from cgd.languages.c.standard import is_standard
 from cgd.languages.c.vocabulary import CONDITION, DECLARED, FAMILY, LINKED, PROTOTYPE, Standing, standing_of
 from cgd.semantics.resolver import Resolver
@@ -51,7 +51,7 @@ def visible(resolver: Resolver, unit: Unit, namespace: str, name: str, role: int
     needs_proof = not namespace and is_standard(name)
     if own and (len(paths) == 1 or not (overloads or _is_fallback(resolver, own))):
         found = own
-    elif len(paths) == 1 and is_header(paths[0]) and not needs_proof:
+    elif len(paths) == 1 and is_header(paths[0]) and not needs_proof and not is_foreign(unit.path, paths[0]):
         found = published(resolver, paths, in_space, name, role)
     else:
         found = own + _included(resolver, unit, in_space, name, role, overloads)
@@ -117,7 +117,8 @@ def _included(resolver: Resolver, unit: Unit, in_space: str, name: str, role: in
 
 def _unproven(resolver: Resolver, unit: Unit, in_space: str, name: str, role: int) -> list[Found]:
     """Return the declarations in the nearest headers, if those agree."""
-    headers = best(headers_with(resolver, in_space, name), lambda path: remoteness(unit.path, path))
+    headers = [each for each in headers_with(resolver, in_space, name) if not is_foreign(unit.path, each)]
+    headers = best(headers, lambda path: remoteness(unit.path, path))
     found = published(resolver, headers, in_space, name, role) if len(headers) <= _MOST_LOADED else []
     found = best(found, lambda each: _standing(resolver, each))
     symbols = [symbol_of(resolver, each) for each in found]

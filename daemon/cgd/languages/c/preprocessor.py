@@ -100,7 +100,9 @@ class Preprocessed:
             return blank(text) if b"\\\n" not in text else b"\\\n".join(map(blank, text.split(b"\\\n")))
         if text[0] == 39:
             return b"'x'".ljust(len(text))
-        if b"\n" in text or match[1] is not None:
+        if match[1] is not None and b"\n" not in text[-2:]:
+            return b'"(' + blank(text[2:-2]) + b')"' if len(text) > 3 else blank(text)
+        if b"\n" in text:
             return b"\\\n".join(map(blank, text.split(b"\\\n"))).replace(b"  ", b'""', 1)
         return b'"' + b" " * (len(text) - 2) + b'"'
 
@@ -143,7 +145,7 @@ class Preprocessed:
         standing = self._build.standing(condition)
         term = self._build.left_open(condition)
         if not self._guard and word == b"ifndef" and (guard := _GUARD.match(self._text, start)):
-            self._guard, term = guard[1], None
+            self._guard, term, standing = guard[1], None, Standing.BUILT
         taken = (f"({term})",) if term else ("0",) if standing else ()
         terms = conditional.outer_terms + conditional.refusals + taken
         refusal = (f"!({term})",) if term else () if standing else ("0",)

@@ -7,8 +7,15 @@ struct string {
     const char* c_str(); const char* data(); size_t size(); size_t length(); bool empty();
     char operator[](size_t); char at(size_t); char front(); char back(); char* begin(); string substr(...);
 };
-struct ostringstream { string str(); };
-typedef ostringstream stringstream;
+struct istream {};
+struct ostream {};
+struct iostream : istream, ostream {};
+struct ifstream : istream {};
+struct ofstream : ostream {};
+struct fstream : iostream {};
+struct istringstream : istream { string str(); };
+struct ostringstream : ostream { string str(); };
+struct stringstream : iostream { string str(); };
 string to_string(...);
 
 template <class T> T move(T);

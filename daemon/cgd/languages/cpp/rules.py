@@ -43,7 +43,12 @@ class CppRules(CRules):
             return lookup.in_namespace(resolver, value.viewer, value.name, name, role)
         if name == CONSTRUCTOR and isinstance(value, Instance) and not resolver.own_members(value.symbol, name):
             return ()
-        return resolver.declared_members(value, name, role)
+        found = resolver.declared_members(value, name, role)
+        if not found and role == Role.CALLABLE and isinstance(value, Class | Instance):
+            # A macro may have declared what is defined in plain sight.
+            defined = members.defined_outside(resolver, value.symbol, name)
+            return tuple(Function(each, value) for each in defined if each.symbol.kind == "method")
+        return found
 
     def opened_members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
         if value == lookup.STD:
