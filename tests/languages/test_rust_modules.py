@@ -165,6 +165,8 @@ def test_cfg_chooses_linux_with_the_default_features(check):
         #[cfg(not(feature = "fast"))] fn sum() {}
         #[cfg(feature = "fast")] fn sum() {}                        // @def fast
         #[cfg(windows)] fn lone() {}                                // @def lone
+        #[cfg(set_by_build_script)] fn wide() {}
+        #[cfg(set_otherwise)] fn wide() {}
         cfg_if::cfg_if! {
             if #[cfg(windows)] { mod windows; pub use windows::*; }
             else { mod other; pub use other::*; }
@@ -172,6 +174,7 @@ def test_cfg_chooses_linux_with_the_default_features(check):
         fn run() {
             open();                         // @calls unix
             sum();                          // @calls fast
+            wide();                         // @calls - @open wide
             lone();                         // @calls lone
             spawn();                        // @calls spawn
         }

@@ -290,3 +290,27 @@ def test_types_through_macros_entries_defaults_and_item_bounds(check):
         }
     """
     )
+
+
+def test_impls_for_references_and_for_primitives(check):
+    check("""
+        === src/lib.rs
+        struct Bag;
+        trait Take { fn take(self); fn abs(self); }
+        impl Take for Bag {
+            fn take(self) {}                        // @def owned
+        }
+        impl Take for &Bag {
+            fn take(self) { self.take() }           // @def borrowed @calls borrowed
+        }
+        impl Take for f32 {
+            fn abs(self) { f32::abs(self); }        // @calls -
+            fn take(self) {}                        // @def number
+        }
+        fn run(own: Bag, lent: &Bag, x: f32) {
+            own.take();                             // @calls owned
+            lent.take();                            // @calls borrowed
+            (&own).take();                          // @calls borrowed
+            f32::take(x);                           // @calls number
+        }
+    """)

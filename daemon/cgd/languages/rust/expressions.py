@@ -31,7 +31,7 @@ from cgd.facts import (
 )
 from cgd.languages.rust.paths import parts, standard_of, word
 from cgd.languages.rust.patterns import Patterns, common
-from cgd.languages.rust.terms import INTEGER, last_name
+from cgd.languages.rust.terms import BY_REFERENCE, INTEGER, last_name
 from cgd.languages.walker import line_of, literal
 
 _OPERATORS = {
@@ -144,28 +144,35 @@ class Expressions(Patterns):
     def _selected(self, member: Member, function: Node, arguments: tuple[Expr, ...], wanted: Expr) -> Expr:
         """Wrap a callee in what the choice among traits and `impl` blocks needs: see `selection`."""
         if function.type != "field_expression":
-            return Intrinsic("path", (self._here(), arguments[0] if arguments else None, wanted, member))
+            first = arguments[0] if arguments else None
+            # In a trait's `fn abs(self)`, `f32::abs(self)` is the inherent namesake, so no trait is offered.
+            delegates = member.name == self.symbols[self.source].name and type(first) is Name and first.name == "self"
+            return Intrinsic("path", (None if delegates else self._here(), first, wanted, member))
         if member.name == "into" and wanted is not None:
             return Intrinsic("into", (wanted, self._here(), member))
         if member.name in _INSERTIONS and arguments and (variable := self._unfinished(member.base)):
             variable.value = Intrinsic("holding", (variable.value, *arguments))
-        return (
-            Intrinsic("method", (word(str(len(arguments))), self._here(), member))
-            if member.base is not None
-            else member
-        )
+        if member.base is None:
+            return member
+        is_reference = self.code.startswith(b"(&", function.start_byte) and type(member.base) is not Result
+        mark = BY_REFERENCE * (is_reference or self._variable(member.base) in self.references)
+        return Intrinsic("method", (word(f"{mark}{len(arguments)}"), self._here(), member))
 
-    def _unfinished(self, name: Expr) -> Binding | None:
-        """Return the variable that a name stands for, if nothing has yet been used to complete its type."""
+    def _variable(self, name: Expr) -> Binding | None:
         scope = self.scope
         while type(name) is Name and scope != NONE:
             if bindings := self.scopes[scope].names.get(name.name):
-                if bindings[-1] not in self.unfinished:
-                    return None
-                self.unfinished.remove(bindings[-1])
                 return bindings[-1]
             scope = self.scopes[scope].parent
         return None
+
+    def _unfinished(self, name: Expr) -> Binding | None:
+        """Return the variable that a name stands for, if nothing has yet been used to complete its type."""
+        variable = self._variable(name)
+        if variable not in self.unfinished:
+            return None
+        self.unfinished.remove(variable)
+        return variable
 
     def on_assignment_expression(self, node: Node) -> Expr:
         target = self.visit_field(node, "left")

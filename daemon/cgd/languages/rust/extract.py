@@ -1,6 +1,6 @@
 """Rust's types, traits and `impl` blocks.
 
-Invariant: an `impl` is a hidden type, published under the bare name of the type that it is for. A
+Invariant: an `impl` is a hidden type, published by the bare name of the type that it is for. A
 trait's associated types are its last type parameters.
 """
 
@@ -56,7 +56,14 @@ class _Types(Items):
     def finish(self, problem: str | None) -> Facts:
         for name, index in self._impls:
             for spelling in dict.fromkeys((name, self.spellings.get(name, name))):
-                self.publish(terms.IMPLS, spelling, Defined(index))
+                impl = self.symbols[index]
+                keys = (
+                    [spelling]
+                    if impl.bases
+                    else [terms.inherent(spelling, each) for each in self.scopes[impl.members].names]
+                )
+                for key in keys:
+                    self.publish(terms.IMPLS, key, Defined(index))
         return super().finish(problem)
 
     def _open_type(self, node: Node, index: int) -> Expr:

@@ -213,14 +213,20 @@ class Items(Uses):
             target = node.child_by_field_name("pattern")
             if node.type == "self_parameter":
                 symbol.flags |= Is.UNBOUND
-                self.bind("self", InstanceOf(Name("Self", self.scope, node.start_byte)), roles=VALUES)
+                receiver = self.bind("self", InstanceOf(Name("Self", self.scope, node.start_byte)), roles=VALUES)
+                symbol.modifiers = () if self.code.startswith(b"&", node.start_byte) else (terms.BY_VALUE,)
+                if not symbol.modifiers or terms.BY_REFERENCE in self.symbols[symbol.parent].modifiers:
+                    self.references.add(receiver)
             elif node.type == "variadic_parameter":
                 found.append(Parameter("...", None, Takes.REST))
             elif target is None:
                 found.append(Parameter("_", self.visit(node), Takes.POSITION_ONLY))
             else:
-                declared = self.visit_field(node, "type")
+                written = node.child_by_field_name("type")
+                declared = self.visit(written)
                 self.pattern(target, declared, node.start_byte)
+                if written is not None and written.type == "reference_type":
+                    self.references.update(self.scopes[self.scope].names.get(self.text(target), ()))
                 if target.type == "self":
                     symbol.flags |= Is.UNBOUND
                 else:

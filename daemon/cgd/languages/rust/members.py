@@ -5,7 +5,7 @@ declares comes first, then inherent `impl` blocks, then those of traits, then tr
 candidates of one rank are returned: `selection` chooses among them, knowing the call.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cgd.facts import Is, Role
 from cgd.languages.rust import modules, standard, terms
@@ -138,15 +138,14 @@ def _declared_for(resolver: Resolver, unit: Unit, value: Receiver, name: str, ro
         variables = resolver.variables_of(value)
         if found := resolver.own_members(value.symbol, name, role):
             return bound(found, value, variables)
-    impls = impls_for(resolver, unit, value)
-    if found := from_impls(resolver, [each for each in impls if not each[0].symbol.bases], value, name, role):
-        return found
-    if not isinstance(value, External):
+        inherent = () if is_variable(value) else _suiting(resolver, _prelude(resolver, unit), value, name)
+        if found := from_impls(resolver, inherent, value, name, role):
+            return found
         for trait in resolver.remember(supertraits, value.symbol):
             if isinstance(trait, Instance) and (found := resolver.own_members(trait.symbol, name, role)):
                 arguments = tuple(resolver.substitute(each, variables) for each in trait.arguments)
                 return bound(found, value, resolver.variables_of(Instance(trait.symbol, arguments)))
-    return from_impls(resolver, [each for each in impls if each[0].symbol.bases], value, name, role)
+    return from_impls(resolver, impls_for(resolver, unit, value), value, name, role)
 
 
 def supertraits(resolver: Resolver, symbol: Declared) -> Values:
@@ -160,7 +159,7 @@ def supertraits(resolver: Resolver, symbol: Declared) -> Values:
     return union([direct, *further])
 
 
-def from_impls(resolver: Resolver, impls: list[Impl], value: Receiver, name: str, role: int) -> Entries:
+def from_impls(resolver: Resolver, impls: Sequence[Impl], value: Receiver, name: str, role: int) -> Entries:
     found: dict[object, Found] = {}
     for impl, variables in impls:
         entries = bound(resolver.own_members(impl, name, role), value, variables)
@@ -190,14 +189,14 @@ def _prelude(resolver: Resolver, unit: Unit) -> Unit:
 
 
 def impls_for(resolver: Resolver, unit: Unit, value: Receiver) -> tuple[Impl, ...]:
-    """Return the `impl` blocks that name a type and suit its arguments."""
+    """Return the traits' `impl` blocks that name a type and suit its arguments."""
     return () if is_variable(value) else resolver.remember(_suiting, _prelude(resolver, unit), value)
 
 
-def _suiting(resolver: Resolver, prelude: Unit, value: Receiver) -> tuple[Impl, ...]:
+def _suiting(resolver: Resolver, prelude: Unit, value: Receiver, member: str = "") -> tuple[Impl, ...]:
     found = []
     name = bare_name(value) if isinstance(value, External) else value.symbol.symbol.name
-    for impl, subject in resolver.remember(_impls_named, prelude, name):
+    for impl, subject in resolver.remember(_impls_named, prelude, terms.inherent(name, member) if member else name):
         bindings: Bindings = {}
         if same_type(subject, value) and unify((subject,), (value,), bindings) and _within_bounds(resolver, bindings):
             found.append((impl, tuple(bindings.items())))

@@ -33,6 +33,8 @@ class Patterns(Paths):
         """The type that its place wants of a node, by the node's id. The node's handler takes it out."""
         self.unfinished: set[Binding] = set()
         """Variables whose type a later assignment or insertion may complete."""
+        self.references: set[Binding] = set()
+        """Parameters that are declared as references."""
         self.result: Expr = None
         """The declared result of the function around the node."""
 

@@ -239,13 +239,14 @@ def _glob(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int)
 
 
 def _configured(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
-    """Conditions, each followed by an expression: the first that holds and is found."""
+    """Conditions, each followed by an expression: the first that holds. If none does, what several agree on."""
     features = cargo.package_of(resolver, unit.path).features
     for condition, option in zip(operands[::2], operands[1::2], strict=True):
         found = resolver.look_up(unit, option, role) if conditions.holds(terms.text_of(condition), features) else ()
         if resolver.values_of(found, role):
             return found
-    return ()
+    others = union(resolver.look_up(unit, option, role) for option in operands[1::2]) if len(operands) > 2 else ()
+    return others if len(resolver.values_of(others, role)) == 1 else ()
 
 
 _INTRINSICS: dict[str, Callable[[Resolver, Unit, tuple[Expr, ...], int], Entries]] = {

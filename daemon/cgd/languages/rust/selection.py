@@ -27,19 +27,30 @@ _OUTSIDE: Entries = (External("", 2),)
 
 
 def method(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:
-    """`x.name(...)`. The operands are the count of its arguments, if any, a name in its scope, and the member."""
-    *count, here, member = operands
+    """`x.name(...)`. The operands are perhaps its shape, such as `&2`, then a name in its scope and the member."""
+    *shapes, here, member = operands
+    shape = text_of(shapes[0]) if shapes else ""
     entries = resolver.look_up(unit, member, role)
     first = entries[0] if entries else None
     if not isinstance(first, Found) or (len(entries) == 1 and not first.unit.path):
         return entries
-    if count and first.defines and isinstance(first.receiver, Instance):
+    if shape and first.defines and isinstance(first.receiver, Instance):
         # A trait's `&self` method wins over an inherent `&mut self` one; here only the count can show that.
         declared = resolver.symbol_at(first.unit, first.binding.symbol).symbol
-        if text_of(count[0]) != str(len(declared.parameters)):
-            impls = [each for each in members.impls_for(resolver, unit, first.receiver) if each[0].symbol.bases]
+        if shape.removeprefix(terms.BY_REFERENCE) != str(len(declared.parameters)):
+            impls = members.impls_for(resolver, unit, first.receiver)
             entries = members.from_impls(resolver, impls, first.receiver, declared.name, role)
+    if len(entries) > 1 and shape.startswith(terms.BY_REFERENCE):
+        entries = tuple(entry for entry in entries if _consumes_reference(resolver, entry)) or entries
     return _visible(resolver, unit, here, entries, None)
+
+
+def _consumes_reference(resolver: Resolver, entry: Entry) -> bool:
+    """Whether a method takes `self` in an `impl` for `&T`."""
+    owner = _owner(resolver, entry)
+    if owner is None or not isinstance(entry, Found) or terms.BY_REFERENCE not in owner.symbol.modifiers:
+        return False
+    return terms.BY_VALUE in resolver.symbol_at(entry.unit, entry.binding.symbol).symbol.modifiers
 
 
 def path(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) -> Entries:

@@ -11,7 +11,7 @@ VALUES: Final = Role.VALUE | Role.CALLABLE
 """Rust's value namespace."""
 
 IMPLS: Final = "impl"
-"""The space of `impl` blocks, under the bare names of their types."""
+"""The space of `impl` blocks. A trait's is under the bare name of its type; for others, see `inherent`."""
 BLANKET: Final = "*"
 """The name there of an `impl` for any type that meets its bounds."""
 MACROS: Final = "macro"
@@ -26,9 +26,16 @@ PRIVATE_GLOBS: Final = "{globs}"
 MACRO_CRATES: Final = "{macro_use}"
 """A root's member that stands for each `#[macro_use] extern crate`."""
 BY_REFERENCE: Final = "&"
-"""A modifier of an `impl` for a reference."""
+"""A modifier of an `impl` for a reference, and the mark of a call on one."""
+BY_VALUE: Final = "self"
+"""A modifier of a method that takes `self` itself."""
 CONDITION: Final = "cfg "
 """Starts the modifier that gives an `impl` block's condition."""
+
+
+def inherent(type_name: str, member: str) -> str:
+    """Return the name of the inherent `impl` blocks that have a member. A type may have thousands of others."""
+    return f"{type_name}::{member}"
 
 
 def anonymous(trait: str) -> str:

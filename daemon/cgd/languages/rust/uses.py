@@ -190,15 +190,13 @@ class Uses(Macros):
         if len(rivals) < 2:
             return
         chosen: list[Expr] = []
-        anyway: list[Expr] = []
         roles = 0
         for number, rival in enumerate(rivals):
             names[f"{name} {number}"] = [rival]
             roles |= rival.roles
             chosen += word(self._conditions[rival]), Name(f"{name} {number}", scope, 0)
-            anyway += word(""), chosen[-1]
         traits = Bound.ALIAS | min(each.traits & Bound.PRIVATE for each in rivals)
-        names[name] = [*sure, Binding(Intrinsic("cfg", (*chosen, *anyway)), rivals[0].symbol, traits, roles=roles)]
+        names[name] = [*sure, Binding(Intrinsic("cfg", tuple(chosen)), rivals[0].symbol, traits, roles=roles)]
 
 
 def _segments(node: Node | None) -> list[Node | None]:
