@@ -37,6 +37,8 @@ class ExploreReply(Reply, kw_only=True):
     """Best first. Empty if nothing is relevant."""
     further: list[Symbol]
     """What is worth asking about next."""
+    unlisted: int
+    """For a query of names: how many of their callers and callees `further` has no room for."""
     unmatched: list[str]
     """The query's words and names that the code does not have."""
 

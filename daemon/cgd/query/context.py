@@ -12,7 +12,7 @@ from cg.protocol.exploring import Context, ContextReply, Excerpt, Range, TaskFil
 from cgd.query import structure
 from cgd.query.relevance import history, ranking, wording
 from cgd.query.relevance.excerpts import Cutter
-from cgd.query.relevance.matching import Matches
+from cgd.query.relevance.matching import LOOSE_FIT, Matches
 from cgd.query.relevance.ranking import RankedFile
 from cgd.query.text.common import counted, joined
 from cgd.query.text.explore import excerpt_lines, listed_words
@@ -100,6 +100,8 @@ def _reason(matches: Matches, file: RankedFile) -> str:
         return "named in the task"
     if defined := [name for name, found in named.items() if found]:
         return f"defines {listed_words(defined)}"
+    if quoted := [text for text, found in asked.quoted.items() if any(each.path == file.path for each in found)]:
+        return f'has "{listed_words(quoted[:1])}"'
     words = matches.words_in_file(file.key)[:_MOST_WORDS]
     return f"has {listed_words(words)}" if words else "has parts of the task's names"
 
@@ -152,8 +154,9 @@ def _uses(snapshot: Snapshot, focus: list[SymbolRow], steps: int) -> list[_Use]:
 
 def _unknowns(snapshot: Snapshot, matches: Matches, focus: list[SymbolRow]) -> Iterator[str]:
     if matches.unmatched:
-        weak = " The files fit only the rest of the task." if matches.is_off_topic and matches.words else ""
-        yield f"Not in the code, so new or called something else: {listed_words(matches.unmatched)}.{weak}"
+        yield f"Not in the code, so new or called something else: {listed_words(matches.unmatched)}."
+    if focus and matches.coverage() < LOOSE_FIT:
+        yield "No function has most of the task's words, so these files are guesses."
     if any(frame.line is None for frame in matches.asked.frames):
         yield "The trace's line numbers do not fit the files as they are now."
     callable_ones = [each for each in focus if ranking.is_runnable(each) and not structure.is_constructor(each)]

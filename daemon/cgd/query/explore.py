@@ -11,7 +11,7 @@ from cg.protocol.exploring import Excerpt, Explore, ExploreReply
 from cgd.query import structure
 from cgd.query.relevance import flow, ranking, wording
 from cgd.query.relevance.excerpts import FEWEST_LINES, Cutter
-from cgd.query.relevance.matching import Matches
+from cgd.query.relevance.matching import LOOSE_FIT, OFF_TOPIC, Matches
 from cgd.query.relevance.wording import Asked
 from cgd.query.text.common import joined
 from cgd.query.text.explore import excerpt_lines, explore_text
@@ -21,10 +21,10 @@ from cgd.store.read.relevance import Tie
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
-_LEAST_SHARE = 0.45
+_LEAST_SHARE = 0.38
 """Of the best score. What scores less is not worth its characters."""
 _CHARACTERS_A_LINE = 50
-_LINES_OF_BEST = 36
+_LINES_OF_BEST = 28
 _OUTLINE_LINES = 8
 _MOST_SHOWN = 60
 _MOST_FURTHER = 6
@@ -40,6 +40,7 @@ class _Plan(NamedTuple):
     rarity: dict[str, float]
     unmatched: list[str]
     notes: list[str]
+    unlisted: int = 0
 
 
 def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
@@ -53,7 +54,7 @@ def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
     room = request.budget - _ROOM_FOR_NOTES - len(joined(notes))
     most_further = len(plan.further) if asked.is_only_names else _MOST_FURTHER
     while True:
-        left = [symbol for symbol in (*plan.shown, *plan.further) if not _is_covered(symbol, excerpts)]
+        left = [symbol for symbol in dict.fromkeys((*plan.shown, *plan.further)) if not _is_covered(symbol, excerpts)]
         further = left[:most_further]
         entry_points, connections = flow.among([*excerpts, *(further if asked.is_only_names else [])], ties)
         reply = ExploreReply(
@@ -61,6 +62,7 @@ def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
             connections=connections,
             excerpts=list(excerpts.values()),
             further=as_symbols(further),
+            unlisted=plan.unlisted + len(left) - len(further) if asked.is_only_names else 0,
             unmatched=plan.unmatched,
             notes=notes,
         )
@@ -77,8 +79,9 @@ def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
 def _plan_for_words(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
     matches = Matches(snapshot, asked)
     ranked = ranking.rank_symbols(matches)
-    if not ranked or matches.is_off_topic:
-        return _Plan({}, [symbol for symbol, _ in ranked[: _MOST_FURTHER // 2]], {}, matches.unmatched, [])
+    coverage = matches.coverage()
+    if not ranked or coverage < OFF_TOPIC:
+        return _Plan({}, [], {}, matches.unmatched, [])
     pointed = ranking.pointed_at(asked)
     least = _LEAST_SHARE * ranked[0].score
     worthy = [symbol for symbol, score in ranked[:_MOST_SHOWN] if score >= least or symbol in pointed]
@@ -89,7 +92,8 @@ def _plan_for_words(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
         for place, symbol in enumerate(worthy)
     }
     further = [symbol for symbol, score in ranked[:_MOST_SHOWN] if symbol not in shown and score >= least / 2]
-    return _Plan(shown, further, matches.rarity, matches.unmatched, [])
+    notes = ["No function has most of these words, so the answer may miss."] if coverage < LOOSE_FIT else []
+    return _Plan(shown, further, matches.rarity, matches.unmatched, notes)
 
 
 def _plan_for_names(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
@@ -106,8 +110,7 @@ def _plan_for_names(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
         for name, group in zip(asked.named, groups, strict=True)
         if len(group) > most
     ]
-    notes += [f"{left_out} more callers and callees are not listed; callers and callees list all."] if left_out else []
-    return _Plan(shown, neighbours, {}, [], notes)
+    return _Plan(shown, neighbours, {}, [], notes, left_out)
 
 
 def _marks(snapshot: Snapshot, asked: Asked, plan: _Plan, ties: list[Tie]) -> dict[int, set[int]]:
@@ -120,13 +123,19 @@ def _marks(snapshot: Snapshot, asked: Asked, plan: _Plan, ties: list[Tie]) -> di
     for frame in asked.frames:
         if frame.line:
             marks[frame.symbol.key] = {frame.line}
-    for symbol in ranking.pointed_at(asked):
+    for symbol in (symbol for found in asked.named.values() for symbol in found if symbol in plan.shown):
         if symbol.is_file or structure.is_type(symbol):
-            marks[symbol.key] |= {member.name_line for member in structure.written_in(snapshot, symbol)}
+            marks[symbol.key] |= {
+                member.name_line
+                for member in structure.written_in(snapshot, symbol)
+                if member.kind != "field" and member.start_line < member.end_line
+            }
     return marks
 
 
-def _excerpts(cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int, *, whole_doc: bool) -> dict[SymbolRow, Excerpt]:
+def _excerpts(
+    cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int, *, whole_doc: bool
+) -> dict[SymbolRow, Excerpt]:
     excerpts: dict[SymbolRow, Excerpt] = {}
     for symbol, lines in plan.shown.items():
         if budget < 0:

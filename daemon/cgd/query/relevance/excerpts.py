@@ -43,8 +43,11 @@ class Cutter:
         self._stems = relevance.stemmer(snapshot)
         top = max(rarity.values(), default=1)
         self._worth = {stem: value / top for stem, value in rarity.items()}
+        self._starts = [stem[:-1] for stem in rarity]
 
-    def cut(self, symbol: SymbolRow, most_lines: int, marked: Collection[int] = (), *, whole_doc: bool = False) -> Excerpt | None:
+    def cut(
+        self, symbol: SymbolRow, most_lines: int, marked: Collection[int] = (), *, whole_doc: bool = False
+    ) -> Excerpt | None:
         """Return about `most_lines` lines, favouring those `marked`. None if the file has changed."""
         if self.sources.line(symbol.path, symbol.start_line) is None:
             return None
@@ -62,7 +65,9 @@ class Cutter:
         self, symbol: SymbolRow, texts: dict[int, str], most_lines: int, marked: Collection[int], whole_doc: bool
     ) -> set[int]:
         doc = set(map(_without_marks, symbols.doc_of(self._snapshot, symbol.key).split("\n"))) - {""}
-        doc_lines = [number for number, text in texts.items() if _without_marks(text) in doc and number != symbol.name_line]
+        doc_lines = [
+            number for number, text in texts.items() if _without_marks(text) in doc and number != symbol.name_line
+        ]
         sizes = {number: _size(text) for number, text in texts.items()}
         spare = set(doc_lines[_LINES_OF_DOC:]) - set(marked)
         if not whole_doc:
@@ -93,7 +98,9 @@ class Cutter:
         return dict(zip(own, _faded(list(own.values())), strict=True))
 
     def _line_worth(self, text: str) -> float:
-        if not self._worth:
+        lower = text.lower()
+        # Stemming is slow, and changes only a word's end.
+        if not any(start in lower for start in self._starts):
             return 0
         stems = self._worth.keys() & self._stems(searchable(text[:_LONGEST_LINE]))
         return sum(self._worth[stem] for stem in sorted(stems))

@@ -7,7 +7,7 @@ depends on the size of a project. A further kind, such as embeddings, is one mor
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from cgd.query import structure
@@ -27,10 +27,11 @@ _POINTED_SHARE = 2.0
 
 _FILE_SHARE = 1.0
 _NEIGHBOUR_SHARE = 0.9
-_ONWARD_SHARE = 0.4
+_ONWARD_SHARE = 0.5
 _SEEDS = 30
 _SHARPNESS = 3
 _FEW_USES = 20
+_FEW_NAMESAKES = 4
 _PASSIVE_FACTOR = 0.6
 """For what runs nothing, or only sets up."""
 _FULL_SIZE = 300
@@ -130,10 +131,9 @@ def rank_files(matches: Matches, changes: Mapping[str, int]) -> list[RankedFile]
 
 
 def pointed_at(asked: Asked) -> dict[SymbolRow, float]:
-    """Score what a text names, less if the name is ambiguous, and above all its frames, the innermost first."""
+    """Score what a text names or quotes, less if that is ambiguous, and above all its frames, the innermost first."""
     scores: dict[SymbolRow, float] = {}
-    for namesakes in asked.named.values():
-        meant = likeliest(namesakes)
+    for meant in (*map(likeliest, asked.named.values()), *map(_production, asked.quoted.values())):
         for symbol in meant[:_MOST_NAMESAKES]:
             scores[symbol] = max(scores.get(symbol, 0), 1 / len(meant))
     for depth, frame in enumerate(asked.frames):
@@ -143,8 +143,12 @@ def pointed_at(asked: Asked) -> dict[SymbolRow, float]:
 
 def likeliest(namesakes: list[SymbolRow]) -> list[SymbolRow]:
     """Leave out the tests and the data that share a name with production code."""
-    found = [symbol for symbol in namesakes if not symbol.is_test] or namesakes
+    found = _production(namesakes)
     return [symbol for symbol in found if is_runnable(symbol) or structure.is_type(symbol)] or found
+
+
+def _production(found: list[SymbolRow]) -> list[SymbolRow]:
+    return [symbol for symbol in found if not symbol.is_test] or found
 
 
 def is_runnable(symbol: SymbolRow) -> bool:
@@ -168,11 +172,16 @@ def _spread(snapshot: Snapshot, seeds: list[Scored]) -> dict[int, float]:
     }
 
 
-def _steps(snapshot: Snapshot, keys: Iterable[int], most_callers: int) -> list[tuple[int, int, float]]:
-    """Return where control passes from and to, and how closely that ties the two: less if the end has many users."""
+def _steps(snapshot: Snapshot, keys: Collection[int], most_callers: int) -> list[tuple[int, int, float]]:
+    """Return where control passes from and to, and how closely that ties the two: less if the end has many users.
+
+    An open call counts too if few functions have its name. That moves a rank, and is never shown as an edge.
+    """
     pairs = {tie.step for tie in relevance.ties(snapshot, keys, most_callers)}
     uses = edges.count_incoming(snapshot, {end for _, end in pairs})
-    return [(start, end, max(uses[end], 1) ** -0.5) for start, end in pairs]
+    steps = [(start, end, uses[end] or 1) for start, end in pairs]
+    steps += relevance.possible_steps(snapshot, keys, _FEW_NAMESAKES)
+    return [(start, end, users**-0.5) for start, end, users in steps]
 
 
 def _summed(parts: Iterable[tuple[int, float]]) -> dict[int, float]:

@@ -6,10 +6,12 @@ Invariant: the text is only ever words and names. No character in it is an opera
 import itertools
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cg.protocol.operation import UsageError
 from cgd.query import naming
 from cgd.query.relevance.frames import Frame, frames_in
+from cgd.store.read import relevance, symbols
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 from cgd.store.words import searchable, words_of
@@ -18,6 +20,8 @@ _LONGEST_TEXT = 100_000
 _MOST_WORDS = 60
 _MOST_NAMES = 20
 _LONGEST_NAME = 300
+_MESSAGE_WORDS = 4
+_MOST_QUOTING = 30
 
 # English that says how a question is put, not what it is about.
 _FILLER_TEXT = """
@@ -28,9 +32,23 @@ _FILLER_TEXT = """
     when where whether which while who whom whose why will with within without work works would you your
 """
 _FILLER = frozenset(_FILLER_TEXT.split())
-_ABOUT_TESTS = frozenset({"test", "tests", "tested", "testing"})
+_ABOUT_TESTS = re.compile(
+    r"\b(tested|(which|what|add|write|fix|flaky|failing|unit)( an?| the)? tests?|tests? (for|of|that|cover))\b|\btest_",
+    re.IGNORECASE,
+)
+_QUOTATION = re.compile(r"""(?<!\w)(?:["“`]([^"”`\n]{1,300})["”`]|'([^'\n]{1,300})')(?!\w)""")
 _TOKEN = re.compile(r"`([^`\n]+)`|([\w$@]+(?:(?:::|->|[-.#/:~])[\w$@]+)*)(\(\))?")
 _CODE_LIKE = re.compile(r"[_.#/:>]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+
+
+class _Token(NamedTuple):
+    text: str
+    is_marked: bool
+    """Whether backticks or parentheses show it to be code."""
+
+    @property
+    def is_name(self) -> bool:
+        return self.is_marked or bool(_CODE_LIKE.search(self.text))
 
 
 @dataclass(frozen=True)
@@ -41,35 +59,44 @@ class Asked:
     """Pairs of words that stand side by side."""
     named: dict[str, list[SymbolRow]]
     """What each name in the text stands for, likeliest first."""
+    quoted: dict[str, list[SymbolRow]]
+    """The symbols that hold each quotation, such as an error message."""
     frames: list[Frame]
     spelt: dict[str, str]
     """The text's own words and identifiers, by the entry of `words` that stands for each whole."""
     is_only_names: bool
+    wants_tests: bool
     notes: list[str]
-
-    @property
-    def wants_tests(self) -> bool:
-        return not _ABOUT_TESTS.isdisjoint(self.words)
 
 
 def read(snapshot: Snapshot, text: str, what: str = "query") -> Asked:
     """Take a text apart, or refuse it. `what` names it in the refusal."""
     frames, prose = frames_in(snapshot, _checked(text, what))
-    found = [(match[1] or match[2], bool(match[1] or match[3])) for match in _TOKEN.finditer(prose)]
-    tokens = [(token, marked) for token, marked in found if marked or token.lower() not in _FILLER] or found
-    names = list(dict.fromkeys(token for token, marked in tokens if marked or _CODE_LIKE.search(token)))
-    if len(tokens) == 1:  # A lone plain word is meant as a name, if there is one like it.
-        names = [tokens[0][0]]
-    named = {name: rows for name in names[:_MOST_NAMES] if (rows := _lookup(snapshot, name))}
-
-    words = list(dict.fromkeys(searchable(" ".join(token for token, _ in tokens)).split()))
-    words = [word for word in words if word not in _FILLER] or words
+    found = [_Token(match[1] or match[2], bool(match[1] or match[3])) for match in _TOKEN.finditer(prose)]
+    tokens = list(dict.fromkeys([token for token in found if token.is_marked or not is_filler(token.text)] or found))
+    named = _named(snapshot, tokens)
+    words = list(dict.fromkeys(searchable(" ".join(token.text for token in tokens)).split()))
+    words = [word for word in words if not is_filler(word)] or words
     notes = [f"Only the first {_MOST_WORDS} of {len(words)} words were searched."] if len(words) > _MOST_WORDS else []
     words = words[:_MOST_WORDS]
-    identifiers = [part for token, _ in tokens for part in re.findall(r"\w+", token)]
-    spelt = {whole: part for part in identifiers if (whole := searchable(part).rpartition(" ")[2]) in words}
-    is_only_names = bool(named) and not frames and all(token in named for token, _ in tokens)
-    return Asked(words, _phrases(prose, set(words)), named, frames, spelt, is_only_names, notes)
+    identifiers = [part for token in tokens for part in re.findall(r"\w+", token.text)]
+    # "How does routing work" is about more than a function named `routing`.
+    means_names = len(found) == 1 or any(token.is_name for token in tokens)
+    return Asked(
+        words=words,
+        phrases=_phrases(prose, set(words)),
+        named=named,
+        quoted=_quoted(snapshot, prose),
+        frames=frames,
+        spelt={whole: part for part in identifiers if (whole := searchable(part).rpartition(" ")[2]) in words},
+        is_only_names=means_names and bool(named) and not frames and all(token.text in named for token in tokens),
+        wants_tests=bool(_ABOUT_TESTS.search(prose)),
+        notes=notes,
+    )
+
+
+def is_filler(word: str) -> bool:
+    return word.lower() in _FILLER
 
 
 def _checked(text: str, what: str) -> str:
@@ -81,8 +108,34 @@ def _checked(text: str, what: str) -> str:
     return text
 
 
+def _named(snapshot: Snapshot, tokens: list[_Token]) -> dict[str, list[SymbolRow]]:
+    names = [token.text for token in tokens if token.is_name][:_MOST_NAMES]
+    named = {name: _lookup(snapshot, name) for name in names}
+    plain = [token.text for token in tokens if not token.is_name]
+    if len(plain) == 1:  # A lone plain word may be a name too. Beside other names, it must be a rare one.
+        found = _lookup(snapshot, plain[0])
+        if not names or [(symbol.name, symbol.kind) for symbol in found] == [(plain[0], "function")]:
+            named[plain[0]] = found
+    return {token.text: named[token.text] for token in tokens if named.get(token.text)}
+
+
 def _lookup(snapshot: Snapshot, name: str) -> list[SymbolRow]:
     return naming.lookup(snapshot, name) if len(name) <= _LONGEST_NAME and name.strip() else []
+
+
+def _quoted(snapshot: Snapshot, prose: str) -> dict[str, list[SymbolRow]]:
+    """Find what is in quotes, and pasted messages: whole lines, or what follows their `Error:`."""
+    marked = [match[1] or match[2] for match in _QUOTATION.finditer(prose)]
+    lines = [line.rpartition(": ")[2].strip() for line in prose.split("\n") if len(line) <= _LONGEST_NAME]
+    texts = [text for text in marked if " " in text] + [line for line in lines if line.count(" ") >= _MESSAGE_WORDS - 1]
+    phrases = {text: phrase for text in texts[:_MOST_NAMES] if " " in (phrase := searchable(text))}
+    keys = {text: relevance.quoting(snapshot, phrase, _MOST_QUOTING) for text, phrase in phrases.items()}
+    # A sentence that merely reads like a test's name quotes nothing.
+    holders = {
+        text: [symbol for symbol in symbols.by_keys(snapshot, found) if text in marked or not symbol.is_test]
+        for text, found in keys.items()
+    }
+    return {text: found for text, found in holders.items() if found}
 
 
 def _phrases(prose: str, words: set[str]) -> list[str]:

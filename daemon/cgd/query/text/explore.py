@@ -16,8 +16,10 @@ def explore_text(request: Explore, reply: ExploreReply) -> list[str]:
     for excerpt in reply.excerpts:
         lines += excerpt_lines(excerpt)
     if reply.further:
-        lines += ["", "Ask next (node shows a symbol whole):" if reply.excerpts else "Nearest:"]
+        lines += ["", "Ask next (node shows a symbol whole):"]
         lines += [f"{symbol.id}:{span(symbol)}" for symbol in reply.further]
+    if reply.unlisted:
+        lines.append(f"And {reply.unlisted} more: see callers and callees.")
     return lines if lines[0] else lines[1:]
 
 
@@ -49,11 +51,8 @@ def _flow(reply: ExploreReply) -> list[str]:
 def _step(connection: Connection, target: str) -> str:
     if connection.line is None:
         return f"override {target}"
-    return (
-        f"{target} @{connection.line}"
-        if connection.relation == "calls"
-        else (f"{connection.relation} {target} @{connection.line}")
-    )
+    verb = "" if connection.relation == "calls" else f"{connection.relation} "
+    return f"{verb}{target} @{connection.line}"
 
 
 def _labels(reply: ExploreReply) -> dict[str, str]:

@@ -5,7 +5,7 @@ the text index, so the history of edits cannot show in a score.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, cast
 
@@ -61,6 +61,15 @@ def file_key(key: int) -> int:
     return key & ~SLOT_MASK
 
 
+def by_file(counts: Counter[int]) -> dict[int, int]:
+    """Sum symbols' counts by the key of their file."""
+    sums: defaultdict[int, int] = defaultdict(int)
+    file_bits = ~SLOT_MASK
+    for key, count in counts.items():
+        sums[key & file_bits] += count
+    return sums
+
+
 def stemmer(snapshot: Snapshot) -> Stemmer:
     """Return a function that turns searchable text into the terms that the index holds for it."""
     tokenizer = snapshot.connection.fts5_tokenizer("porter", ["unicode61"])
@@ -77,12 +86,20 @@ def totals(snapshot: Snapshot) -> Totals:
     return Totals._make(map(int, sums.get))
 
 
-def count_holders(snapshot: Snapshot, word: str) -> int:
+def count_holders(snapshot: Snapshot, word: str, *, in_name: bool = False) -> int:
     """Return how many symbols have a word, which is far quicker than to read its occurrences."""
     count: int = snapshot.connection.execute(
-        "SELECT count(*) FROM symbol_text WHERE symbol_text MATCH ?", (_quoted(word),)
+        "SELECT count(*) FROM symbol_text WHERE symbol_text MATCH ?", (("name : " if in_name else "") + _quoted(word),)
     ).get
     return count
+
+
+def quoting(snapshot: Snapshot, phrase: str, most: int) -> list[int]:
+    """Return the keys of the symbols whose bodies have some words in a row, or none if there are over `most`."""
+    keys = snapshot.connection.execute(
+        "SELECT rowid FROM symbol_text WHERE symbol_text MATCH ? LIMIT ?", (f"body : {_quoted(phrase)}", most + 1)
+    ).fetchall()
+    return [cast(int, key) for (key,) in keys] if len(keys) <= most else []
 
 
 def occurrences(snapshot: Snapshot, term: str) -> Occurrences:
@@ -137,3 +154,28 @@ def ties(snapshot: Snapshot, keys: Iterable[int], most_callers: int) -> list[Tie
         (as_list(keys), most_callers),
     )
     return [Tie._make(row) for row in rows if row[0] != row[1]]
+
+
+def possible_steps(snapshot: Snapshot, keys: Iterable[int], most_namesakes: int) -> list[tuple[int, int, int]]:
+    """Return each open call's source, a function of that name, and the number of such pairings that the name has.
+
+    Names that more than `most_namesakes` functions share are left out.
+    """
+    sources: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for name, family, source in snapshot.connection.execute(
+        "SELECT DISTINCT o.name, f.family, o.source FROM json_each(?) asked"
+        f" CROSS JOIN open_calls o ON o.source = asked.value CROSS JOIN files f ON f.id = o.source >> {SLOT_BITS}",
+        (as_list(keys),),
+    ):
+        sources[name, family].append(source)
+    steps: list[tuple[int, int, int]] = []
+    for (name, family), callers in sources.items():
+        targets = snapshot.connection.execute(
+            f"SELECT s.id FROM symbols s {JOIN_FILE} WHERE s.name = ?1 COLLATE NOCASE AND s.name = ?1 AND f.family = ?2"
+            " AND s.kind IN ('function', 'method') AND NOT (f.is_test OR s.is_test) LIMIT ?3",
+            (name, family, most_namesakes + 1),
+        ).fetchall()
+        if 0 < len(targets) <= most_namesakes:
+            calls = snapshot.connection.execute("SELECT count(*) FROM open_calls WHERE name = ?", (name,)).get
+            steps += [(source, cast(int, key), calls * len(targets)) for source in callers for (key,) in targets]
+    return steps
