@@ -123,6 +123,13 @@ CASES = {
     "a fixture": ({"shop/db.py": ("1", "2")}, "", "query.py any.py"),
     "run on import": ({"shop/limits.py": ("9", "8")}, "", "other.py"),
     "a removed file": ({"shop/table.py": None}, "reading.py", ""),
+    "a removed conftest": ({"tests/db/conftest.py": None}, "", "query.py any.py"),
+    "a removed registered function": ({"shop/filters.py": "import library\n"}, "", "pages.py"),
+    "a barrel that grows": (
+        {"web/index.ts": ("export *", "export * from './new';\nexport *"), "web/new.ts": ""},
+        "",
+        "",
+    ),
     "a removed test": ({"tests/test_tax.py": None}, "", ""),
     "a new test": ({"tests/test_new.py": "def test_new():\n    pass\n"}, "new.py", ""),
     "a data file": ({"shop/rates.csv": ("1", "2")}, "", "reading.py"),

@@ -258,6 +258,7 @@ CASES = {
     "rust parameter": ({"rs/src/tax.rs": ("&self", "&self, tax: u32")}, "rs_total rs_path", ""),
     "rust receiver": ({"rs/src/tax.rs": ("&self", "&mut self")}, "", ""),
     "rust macro and to_string": ({"rs/src/tax.rs": ("pub struct Cart;", RUST_STAND_INS)}, "", ""),
+    "rust receiver now unknown": ({"rs/src/lib.rs": ("cart: tax::Cart", "cart: outside!()")}, "", ""),
     "rust renamed": ({"rs/src/tax.rs": ("fn rate", "fn levy")}, "rs_use rs_rate", ""),
     "rust method": ({"rs/src/tax.rs": ("total", "amount")}, "rs_total rs_path", ""),
     "java parameter": ({"java/shop/Tax.java": ("String region", "String region, int year")}, "java_rate", ""),

@@ -117,7 +117,7 @@ def test_a_refusal_is_json_too(editor, tool, arguments, cause):
 def test_semantic_search_is_off_at_first_and_answers_from_the_text(ask):
     found = ask("search_code_semantic", query="spaces become hyphens")
     assert names(found["results"])[0] == "slugify"
-    assert "text ranking" in found["notes"][0] and "CG_EMBEDDINGS_PROVIDER" in found["notes"][0]
+    assert "text ranking" in found["notes"][0] and "embeddings.provider" in found["notes"][0]
     assert ask("search_code_semantic", query='"NEAR( * 价格 OR -')["results"] == []
 
 

@@ -127,8 +127,11 @@ class Judge:
         if isinstance(expression, Member):
             return self._member_fault(unit, expression, entries, target)
         is_gone = public_id(target) in self._gone
-        if not entries:
+        if not entries and isinstance(expression, Name):
             return Fault(f"`{name}` is gone" if is_gone else f"`{name}` is no longer in scope", True)
+        if not entries:  # A language's own kind of look-up, which also fails if only the receiver is unknown.
+            holder = public_id(target.unit.declared(target.symbol.parent)) if target.symbol.container else None
+            return Fault(f"`{name}` is gone", holder not in self._gone) if is_gone else None
         is_outside_now = all_external(entries) and name in (target.symbol.name, target.symbol.container)
         return Fault(f"`{name}` is gone", False) if is_gone and is_outside_now else None
 

@@ -6,10 +6,10 @@ fit before or is of a plain function. Languages accept calls that no signature s
 
 from collections.abc import Iterator
 
-from cgd.facts import Call, Calling, Member
+from cgd.facts import Call, Calling, Name
 from cgd.languages import language_named
 from cgd.link.arguments import pair
-from cgd.link.edges import Linker
+from cgd.link.edges import Linker, spelt_name
 from cgd.link.memo import TooInvolvedError
 from cgd.link.uses import Broken, Fault, Use, public_id, targets_of
 from cgd.semantics.values import (
@@ -97,7 +97,7 @@ def _takes_other_arguments(call: Call, target: Declared) -> bool:
     symbol = target.symbol
     if symbol.kind == "macro":
         return not symbol.parameters
-    is_stand_in = isinstance(call.callee, Member) and call.callee.name != symbol.name
+    is_stand_in = not isinstance(call.callee, Name) and spelt_name(call.callee) not in (symbol.name, None)
     return symbol.kind == "method" and is_stand_in and symbol.name != target.unit.rules.call_operator
 
 

@@ -39,7 +39,7 @@ def method(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int
         declared = resolver.symbol_at(first.unit, first.binding.symbol).symbol
         if shape.removeprefix(terms.BY_REFERENCE) != str(len(declared.parameters)):
             impls = members.impls_for(resolver, unit, first.receiver)
-            entries = members.from_impls(resolver, impls, first.receiver, declared.name, role)
+            entries = members.from_impls(resolver, impls, first.receiver, declared.name, role) or entries
     if len(entries) > 1 and shape.startswith(terms.BY_REFERENCE):
         entries = tuple(entry for entry in entries if _consumes_reference(resolver, entry)) or entries
     return _visible(resolver, unit, here, entries, None)

@@ -9,7 +9,7 @@ import contextlib
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,7 +38,7 @@ class Difference:
     notes: list[str] = field(default_factory=list)
 
 
-def difference(root: Path, ref: str | None, only: Collection[str] | None = None) -> Difference:
+def difference(root: Path, ref: str | None) -> Difference:
     """Compare with the commit where `ref` and HEAD parted, so that others' later work is no change of ours."""
     if enclosing_dot_git(str(root)) is None:
         raise NoHistoryError(
@@ -47,7 +47,7 @@ def difference(root: Path, ref: str | None, only: Collection[str] | None = None)
     try:
         found = _base(str(root), ref or "HEAD")
         assert found.base is not None
-        earlier = dict(_changed(str(root), found.base, only))
+        earlier = dict(_changed(str(root), found.base))
     except GitError as error:
         raise NoHistoryError(f"Git cannot read this workspace's history: {error}") from error
     found.earlier = dict(sorted(earlier.items()))
@@ -93,7 +93,7 @@ def _without_filters(folder: str) -> list[str]:
     return [word for name in names for word in ("-c", f"{name}=")]
 
 
-def _changed(folder: str, base: str, only: Collection[str] | None) -> Iterator[tuple[str, bytes | None]]:
+def _changed(folder: str, base: str) -> Iterator[tuple[str, bytes | None]]:
     options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=dirty")
     fields = git(folder, *_without_filters(folder), "diff-index", *options, base, "--").split("\0")[:-1]
     untracked = git(folder, "ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
@@ -104,7 +104,7 @@ def _changed(folder: str, base: str, only: Collection[str] | None) -> Iterator[t
     blobs = {}
     for path, (mode, object_id) in suspects.items():
         file = Path(folder, path_to_os(path))
-        if (only is not None and path not in only) or (object_id and _hashes_to(file, object_id)):
+        if object_id and _hashes_to(file, object_id):
             continue  # Plumbing also lists a file that was only touched.
         if object_id and mode.startswith(_PLAIN_FILE):
             blobs[path] = object_id

@@ -42,7 +42,7 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
         return _as_changed(entry, _users(snapshot, layout, comparison, entry))
 
     breaks = sorted(comparison.breaks, key=lambda each: (not each.sure, each.file, each.line))
-    counts = Counter(each.change for each in changed)
+    counts = Counter[str](each.change for each in changed)
     entries: list[Break | SymbolChange] = [*breaks, *changed]
     items, page = paging.cut(entries, request.offset, request.limit, make, change_cost, paging.BUDGET - _SUMMARY_BUDGET)
     return ChangesReply(

@@ -15,11 +15,11 @@ from cg.protocol.reviewing import AffectedTest, Hop
 from cgd.query import structure
 from cgd.query.review.reach import NAMESAKE_BONUS, Mode, Reach, Step
 from cgd.query.review.suites import Layout
-from cgd.store.read import review, symbols
+from cgd.store.read import edges, review, symbols
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 from cgd.store.words import searchable
-from cgd.workspace.comparison import Comparison
+from cgd.workspace.comparison import Comparison, SymbolChange
 
 _GUESSED_START = 4
 _SCRIPT_KINDS = frozenset({"file", "variable", "constant"})
@@ -98,6 +98,11 @@ def _ranked(steps: list[Step], namesakes: set[str], changed: set[str]) -> list[S
     return [best[path] for path in sorted(best, key=rank)]
 
 
+def _stand_in(path: str, local_id: str = "") -> SymbolRow:
+    """Return the end of a chain, for what the index has no symbol of."""
+    return SymbolRow(-1, path, local_id, "", None, None, "file", 1, 1, 1, "", "", "", 0)
+
+
 class _Starts:
     """The first steps of a walk."""
 
@@ -123,12 +128,29 @@ class _Starts:
                 owner = self._symbols_of(change.file).get(change.id.rpartition(".")[0])
                 if owner and structure.is_type(owner):
                     yield Step(owner, Mode.MADE, "changed")
+                if change.id != change.file:
+                    yield from self._of_removed(change, was_used=change.id in comparison.former_users)
             elif not (change.id == change.file and change.change == "added"):
                 yield from self._at(change.file, change.id, "changed")
         for path, symbol_id in comparison.redirected:
             yield from self._at(path, symbol_id, "changed")
         for broken in comparison.breaks:
             yield from self._at(broken.file, broken.source, "broken", broken.line)
+        for path in comparison.removed_set_ups:
+            yield from self._guessed(_stand_in(path), self._layout.suites_below(posixpath.dirname(path)), "folder")
+
+    def _of_removed(self, change: SymbolChange, *, was_used: bool) -> Iterator[Step]:
+        """No edge led from those that call it unlinked, or ask for it by name."""
+        start = Step(_stand_in(change.file, change.id[len(change.file) + 1 :]), Mode.END, "changed")
+        file = self._layout.files.get(change.file)
+        families = {file.family} if file else {suite.family for suite in self._layout.suites.values()}
+        for family in sorted(filter(None, families)):
+            for call in edges.open_calls_named(self._snapshot, change.name, family):
+                yield Step(call.source, Mode.USED, "possible", call.line, _GUESSED_START, True, start)
+        if not was_used and change.kind == "function" and (phrase := searchable(change.name)):
+            for speller in review.spelling(self._snapshot, phrase, in_tests=True):
+                if speller.family in families and not speller.is_file:
+                    yield Step(speller, Mode.USED, "name", None, _GUESSED_START, True, start)
 
     def of_suites(self, paths: Iterable[str]) -> Iterator[Step]:
         """A changed test runs whatever changed in it. One that bears a changed file's name may run it as a program."""
@@ -155,7 +177,7 @@ class _Starts:
     def of_unjudged(self, path: str) -> Iterator[Step]:
         """Code that spells a data file's name may read it, and so may the tests beside it."""
         name = posixpath.basename(path)
-        own = SymbolRow(-1, path, "", name, None, None, "file", 1, 1, 1, "", "", "", 0)
+        own = _stand_in(path)
         start = Step(own, Mode.END, "changed")
         phrase = searchable(name)
         for speller in review.spelling(self._snapshot, phrase, in_tests=False) if phrase and "." in name else ():

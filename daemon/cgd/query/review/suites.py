@@ -55,12 +55,14 @@ class Layout:
             return []
         return [each for each in self.loaded_with(path) if each.path in self.suites]
 
+    def suites_below(self, folder: str) -> list[ListedFile]:
+        return [each for each in self._below.get(folder, ()) if each.path in self.suites]
+
     def beside(self, path: str) -> list[ListedFile]:
         """Return the suites of the nearest folder of tests around a helper or a data file."""
         for folder in _folders(path):
             if any(each.path in self.suites for each in self._in.get(folder, ())):
-                suites = [each for each in self._below[folder] if each.path in self.suites]
-                return suites if all(each.is_test for each in self._in[folder]) else []
+                return self.suites_below(folder) if all(each.is_test for each in self._in[folder]) else []
         return []
 
     def named_after(self, path: str) -> list[ListedFile]:
