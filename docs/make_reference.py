@@ -35,6 +35,7 @@ These are the objects that `--json` prints and the Python client returns. Every 
 """
 
 _SCALARS: dict[type[shapes.Type], str] = {
+    shapes.AnyType: "any",
     shapes.StrType: "string",
     shapes.IntType: "integer",
     shapes.FloatType: "number",
@@ -52,7 +53,7 @@ def page() -> str:
 
 def _overview_row(operation: type[AnyRequest]) -> tuple[str, ...]:
     tool = f"`{operation.tool}` ({operation.toolset})" if operation.tool else ""
-    return f"[`{operation.command}`](#cg-{operation.command})", tool, summary(operation)
+    return f"[`{operation.command}`](#cg-{operation.command.replace(' ', '-')})", tool, summary(operation)
 
 
 def _operation(operation: type[AnyRequest]) -> str:

@@ -16,7 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import msgspec
 
-from cg.protocol import exploring, intel, messages, paths, questions, reviewing, workspaces
+from cg.protocol import exploring, inside, intel, messages, paths, questions, reviewing, workspaces
 from cg.protocol.connection import Connection, connect, connect_if_running
 from cg.protocol.errors import DaemonError, OperationError, UsageError
 from cg.protocol.home import Home, working_folder
@@ -69,6 +69,11 @@ class Client:
     context = _method(exploring.Context)
     path = _method(paths.Path)
     summary = _method(intel.Summary)
+    why = _method(inside.Why)
+    stats = _method(inside.Stats)
+    config_show = _method(inside.ConfigShow)
+    config_set = _method(inside.ConfigSet)
+    config_unset = _method(inside.ConfigUnset)
 
     def init(
         self, project: AnyPath | None = None, *, force: bool = False, on_progress: OnProgress | None = None
@@ -98,6 +103,10 @@ class Client:
     def export(self, project: AnyPath | None = None) -> Iterator[dict[str, Any]]:
         """Yield the records of the whole graph, in a stable order."""
         return self.stream(workspaces.Export(project=_spelt(project)))
+
+    def watch(self, project: AnyPath | None = None) -> Iterator[dict[str, Any]]:
+        """Yield each batch of changes as it is indexed, after a first record that says watching has begun."""
+        return self.stream(inside.Watch(project=_spelt(project)))
 
     def ask(self, request: Request[_ReplyT], on_progress: OnProgress | None = None) -> _ReplyT:
         """Return the reply to any request."""

@@ -5,6 +5,7 @@ agree on its lines, and a BOM, an encoding or a kind of line end changes nothing
 """
 
 import codecs
+from typing import NamedTuple
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
@@ -13,6 +14,16 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAMPLE_BYTES = 4096
+
+
+class Reading(NamedTuple):
+    """The settings that decide how a file is read."""
+
+    languages: tuple[str, ...] = ()
+    """The only ones to index; empty for all."""
+    extensions: tuple[tuple[str, str], ...] = ()
+    """Extensions, each with the language that it is to be read as."""
+    docstrings: bool = True
 
 
 def decode(content: bytes) -> str:

@@ -112,7 +112,7 @@ def test_status_is_a_table_of_all_or_the_details_of_one(daemon, shop, workspace)
 
 
 def test_status_tells_of_a_setting_that_is_ignored(new_daemon):
-    assert answer(new_daemon({"CG_WORKERS": "many"}), "status").startswith("CG_WORKERS='many' is ignored")
+    assert answer(new_daemon({"CG_WORKERS": "many"}), "status").startswith("CG_WORKERS is ignored")
 
 
 def test_a_long_export_arrives_whole_and_a_closed_pipe_is_no_error(daemon, workspace):

@@ -1,5 +1,6 @@
 """Every operation is whole: documented, parsed, and a method of the client."""
 
+import re
 import runpy
 import shlex
 from pathlib import Path
@@ -23,6 +24,6 @@ def test_the_reference_is_current():
 def test_an_operation_is_documented_and_has_a_method_and_an_example_that_parses(operation):
     assert summary(operation)
     assert all(parameter.description for parameter in parameters(operation))
-    assert callable(getattr(Client, operation.__name__.lower()))
+    assert callable(getattr(Client, re.sub(r"\B(?=[A-Z])", "_", operation.__name__).lower()))
     program, *words = shlex.split(operation.example.partition(" > ")[0])
     assert (program, parse(words, "/").command) == ("cg", operation.command)

@@ -92,7 +92,7 @@ def test_a_restart_reads_only_what_changed(new_daemon, new_project):
     daemon.start()
     assert project.functions() == {"a.py#two"}
     assert project.left_out().keys() == {"c.py", "link.py"}
-    assert "CG_WORKERS='many' is ignored" in daemon.client().status().notes[0]
+    assert "CG_WORKERS is ignored" in daemon.client().status().notes[0]
 
 
 def test_damaged_state_is_repaired_unasked(new_daemon, new_project):

@@ -19,6 +19,7 @@ _HELP = """Ask the code graph of your projects.
 
 Start with `cg init` in a project's folder. Exit status: 0 answered, 1 failed, 2 wrong usage.
 """
+_GROUPS = {"config": "Show and change settings."}
 
 
 class Performer(NamedTuple):
@@ -41,8 +42,12 @@ class _Command(click.Command):
         self._performer = performer
         json_option = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON.")
         super().__init__(
-            operation.command,
-            params=[*map(_click_parameter, parameters(operation)), *performer.options, json_option],
+            operation.command.rpartition(" ")[2],
+            params=[
+                *(_click_parameter(each) for each in parameters(operation) if each.option),
+                *performer.options,
+                json_option,
+            ],
             callback=self._perform,
             help=documentation(operation),
             short_help=summary(operation).partition(". ")[0].removesuffix(".") + ".",
@@ -63,7 +68,7 @@ class _Command(click.Command):
     def _call(self, as_json: bool, **arguments: Any) -> Call:
         context = click.get_current_context()
         shared = context.find_root().params
-        if shared["folder"] and not arguments["project"]:
+        if shared["folder"] and not arguments.get("project"):
             arguments["project"] = "."
         arguments = {name: value for name, value in arguments.items() if value not in (None, ())}
         try:
@@ -84,8 +89,14 @@ def command_group(perform: Callable[[Call], object], special: Mapping[str, Perfo
         click.Option(["-C", "folder"], metavar="PATH", help="Act as if started in PATH, on the workspace there."),
         click.Option(["--json", "as_json"], is_flag=True, hidden=True),
     ]
-    commands = [_Command(operation, special.get(operation.command, Performer(perform))) for operation in OPERATIONS]
-    return _Group("cg", commands, params=options, help=_HELP)
+    cg = _Group("cg", params=options, help=_HELP)
+    groups = {"": cg} | {name: _Group(name, help=about) for name, about in _GROUPS.items()}
+    for operation in OPERATIONS:
+        group = groups[operation.command.rpartition(" ")[0]]
+        group.add_command(_Command(operation, special.get(operation.command, Performer(perform))))
+        if group is not cg:
+            cg.add_command(group)
+    return cg
 
 
 def parse(words: list[str], folder: str) -> Call | None:
@@ -115,7 +126,7 @@ def argument_usage(parameter: Parameter) -> str:
 
 def option_name(parameter: Parameter) -> str:
     """A switch that is on by default is spelt `--name/--no-name`."""
-    name = parameter.name.replace("_", "-")
+    name = parameter.option
     return f"--{name}/--no-{name}" if parameter.default is True else f"--{name}"
 
 

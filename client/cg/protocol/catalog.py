@@ -1,6 +1,7 @@
 """Every operation, in the order of the help and the reference."""
 
 from cg.protocol.exploring import Context, Explore
+from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS, Summary
 from cg.protocol.parameters import AnyRequest
 from cg.protocol.paths import Path
@@ -18,6 +19,12 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Context,
     Path,
     Summary,
+    Why,
+    Watch,
+    Stats,
+    ConfigShow,
+    ConfigSet,
+    ConfigUnset,
     Export,
     Sync,
     Index,

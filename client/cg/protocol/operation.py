@@ -30,7 +30,7 @@ class Request(msgspec.Struct, Generic[ReplyT], kw_only=True, forbid_unknown_fiel
     """A question or an order. A subclass's docstring is its help, and its tool's description."""
 
     command: ClassVar[str]
-    """The name of the `cg` command, and of the RPC."""
+    """The name of the `cg` command, and of the RPC. Two words make it a command in a group."""
     reply: ClassVar[type[Reply]]
     example: ClassVar[str]
     """A whole command line, for help and the reference."""
@@ -39,6 +39,8 @@ class Request(msgspec.Struct, Generic[ReplyT], kw_only=True, forbid_unknown_fiel
     toolset: ClassVar[str] = "graph"
     positional: ClassVar[tuple[str, ...]] = ()
     """The fields that are arguments on the command line; the others are options."""
+    spellings: ClassVar[dict[str, str | None]] = {}
+    """The options that are not named after their fields; None for a field that has no option."""
     waits: ClassVar[bool] = False
     """Whether, outside MCP, it waits for indexing to end rather than answer from the last snapshot."""
     streams: ClassVar[bool] = False

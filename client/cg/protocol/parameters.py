@@ -29,6 +29,8 @@ class Parameter(msgspec.Struct, kw_only=True):
     required: bool
     default: object
     positional: bool
+    option: str | None = None
+    """Its name as an option, with no dashes in front; None if the command line has none for it."""
 
     @property
     def telling_default(self) -> object:
@@ -41,6 +43,8 @@ def parameters(operation: type[AnyRequest]) -> list[Parameter]:
     shape = shapes.type_info(operation)
     assert isinstance(shape, shapes.StructType)
     found = {field.name: _parameter(field, field.name in operation.positional) for field in shape.fields}
+    for name, parameter in found.items():
+        parameter.option = operation.spellings.get(name, parameter.name.replace("_", "-"))
     arguments = [found.pop(name) for name in operation.positional]
     return arguments + sorted(found.values(), key=lambda option: option.name == "project")
 

@@ -7,18 +7,18 @@ has a process of its own. While all is embedded, no process runs and no timer is
 import logging
 import math
 from pathlib import Path
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 import anyio
 
 from cg.protocol.names import path_to_text
 from cgd.embeddings.jobs import Embedded, Failed, Job, Nearest, Question
 from cgd.embeddings.process import EmbeddingProcess
-from cgd.embeddings.settings import EmbeddingSettings
+from cgd.embeddings.settings import EmbeddingSettings, embedding_settings
 from cgd.workspace.jobs import Done
 from cgd.workspace.manager import Workspace, Workspaces
 
-_OFF = "Semantic search is off: set CG_EMBEDDINGS_PROVIDER to local or endpoint, and run `cgd restart`."
+_OFF = "Semantic search is off: run `cg config set embeddings.provider local`, or choose `endpoint`."
 _KEEP_MAKER_SECONDS = 20.0
 _KEEP_SEARCHER_SECONDS = 120.0
 _TURN_SECONDS = 1800.0  # A turn lasts seconds, but the first may download a model.
@@ -29,8 +29,7 @@ _log = logging.getLogger(__name__)
 
 
 class Embedder:
-    def __init__(self, settings: EmbeddingSettings, workspaces: Workspaces, home: Path) -> None:
-        self.settings = settings
+    def __init__(self, workspaces: Workspaces, home: Path) -> None:
         self._workspaces = workspaces
         self._models_folder = home / "models"
         self._maker = EmbeddingProcess(idle_seconds=_KEEP_MAKER_SECONDS)
@@ -39,9 +38,12 @@ class Embedder:
         """Those that may have files to embed, in the order of their turns."""
         self._problems: dict[Workspace, str] = {}
         self._wake = anyio.Event()
-        self._known: WeakSet[Workspace] = WeakSet()
-        if settings.provider != "off":
-            workspaces.on_update(self._note_update)
+        self._begun_with: WeakKeyDictionary[Workspace, EmbeddingSettings] = WeakKeyDictionary()
+        workspaces.on_update(self._note_update)
+
+    @property
+    def settings(self) -> EmbeddingSettings:
+        return embedding_settings(self._workspaces.settings.current())
 
     async def nearest(self, workspace: Workspace, question: Question) -> Nearest | Failed:
         if self.settings.provider == "off":
@@ -74,8 +76,9 @@ class Embedder:
                 pause = pause if self._problems else _FIRST_PAUSE_SECONDS
 
     def _note_update(self, workspace: Workspace, done: Done) -> None:
-        if done.changed or done.rebuilt or workspace not in self._known:
-            self._known.add(workspace)
+        settings = self.settings
+        if settings.provider != "off" and (done.changed or done.rebuilt or self._begun_with.get(workspace) != settings):
+            self._begun_with[workspace] = settings
             self._catch_up(workspace)
 
     def _catch_up(self, workspace: Workspace) -> None:
@@ -84,7 +87,7 @@ class Embedder:
 
     async def _take_turn(self, workspace: Workspace) -> None:
         del self._due[workspace]
-        is_served = workspace in self._workspaces.all()
+        is_served = workspace in self._workspaces.all() and self.settings.provider != "off"
         outcome = await self._maker.do(self._job(workspace, None), _TURN_SECONDS) if is_served else None
         earlier = self._problems.pop(workspace, None)
         if isinstance(outcome, Failed):

@@ -52,9 +52,7 @@ class EmbeddingProcess:
                     return Failed("The embedding process ended unexpectedly. logs/stderr.log in CG_HOME may say why.")
                 finally:
                     self._idle_since = anyio.current_time()
-        return Failed(
-            f"The embedding model gave no answer in {seconds:g} s. Ask again, or raise CG_EMBEDDINGS_TIMEOUT."
-        )
+        return Failed(f"The embedding model gave no answer in {seconds:g} s. Ask again, or raise `embeddings.timeout`.")
 
     async def _exchange(self, job: Job) -> Outcome:
         if self._running and self._running[0].returncode is not None:

@@ -4,15 +4,14 @@ Invariant: nothing is embedded, downloaded or sent unless the user chose a provi
 ever assumed.
 """
 
-from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Literal
 from urllib.parse import urlsplit
 
 import msgspec
 
-_PREFIX = "CG_EMBEDDINGS_"
+from cgd.workspace.settings.schema import Settings
+
 _DEFAULT_LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
-_EXPECTED = {"provider": "off, local or endpoint", "timeout": "a number of seconds, up to 600"}
 
 
 class EmbeddingSettings(msgspec.Struct, frozen=True, kw_only=True):
@@ -22,37 +21,30 @@ class EmbeddingSettings(msgspec.Struct, frozen=True, kw_only=True):
     url: str = ""
     key_variable: str = ""
     """The name of the environment variable that holds the endpoint's API key."""
-    timeout: Annotated[float, msgspec.Meta(gt=0, le=600)] = 10.0
+    timeout: float = 10.0
     """How many seconds a search waits for the model."""
     problem: str | None = None
     """Why the provider is `off` although the user chose another."""
 
 
-def load_settings(environment: Mapping[str, str]) -> EmbeddingSettings:
-    """Return the defaults, overridden by `CG_EMBEDDINGS_*` variables."""
-    names = ("provider", "model", "url", "key_variable", "timeout")
-    given = {name: text for name in names if (text := environment.get(_PREFIX + name.upper(), "").strip())}
-    for name, text in given.items():
-        try:
-            msgspec.convert({name: text.encode().decode()}, EmbeddingSettings, strict=False)
-        except (msgspec.ValidationError, UnicodeError):
-            return _refused(name, _EXPECTED.get(name, "text in UTF-8"))
-    return checked(msgspec.convert(given, EmbeddingSettings, strict=False))
-
-
-def checked(settings: EmbeddingSettings) -> EmbeddingSettings:
+def embedding_settings(settings: Settings) -> EmbeddingSettings:
     """Fill in the default model, or turn the provider off if something that it needs is missing."""
-    if settings.provider == "local" and not settings.model:
-        return msgspec.structs.replace(settings, model=_DEFAULT_LOCAL_MODEL)
-    if settings.provider == "endpoint" and not _is_web_address(settings.url):
+    provider, model = settings.embeddings_provider, settings.embeddings_model
+    if provider == "endpoint" and not _is_web_address(settings.embeddings_url):
         return _refused("url", "the endpoint's http or https address, with no password in it")
-    if settings.provider == "endpoint" and not settings.model:
+    if provider == "endpoint" and not model:
         return _refused("model", "the name of one of the endpoint's embedding models")
-    return settings
+    return EmbeddingSettings(
+        provider=provider,
+        model=model or _DEFAULT_LOCAL_MODEL,
+        url=settings.embeddings_url,
+        key_variable=settings.embeddings_key_variable,
+        timeout=settings.embeddings_timeout,
+    )
 
 
 def _refused(name: str, expected: str) -> EmbeddingSettings:
-    cure = f"set {_PREFIX}{name.upper()} to {expected}, and run `cgd restart`"
+    cure = f"use `cg config set embeddings.{name}` to give {expected}"
     return EmbeddingSettings(problem=f"Semantic search is off because of a wrong setting: {cure}.")
 
 

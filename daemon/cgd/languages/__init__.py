@@ -12,6 +12,7 @@ import pkgutil
 from fnmatch import fnmatchcase
 
 from cgd.languages.language import Language
+from cgd.source import Reading
 
 
 @functools.cache
@@ -34,15 +35,18 @@ def _by_extension() -> dict[str, list[Language]]:
     return found
 
 
-def candidates(path: str) -> list[Language]:
+def candidates(path: str, reading: Reading) -> list[Language]:
     """Return the languages that a file may be in, by its name."""
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
-    return _by_extension().get(dot + extension, [])
+    chosen = [language_named(name) for each, name in reading.extensions if each == dot + extension]
+    possible = chosen or _by_extension().get(dot + extension, [])
+    if reading.languages:
+        return [each for each in possible if each.name in reading.languages or each.dialect_of in reading.languages]
+    return possible
 
 
-def detect(path: str, text: str) -> Language:
+def detect(possible: list[Language], text: str) -> Language:
     """Choose among a file's candidates: one that recognises its text, or else one that does not look."""
-    possible = candidates(path)
     if len(possible) > 1:
         for language in possible:
             if language.recognises and language.recognises(text):

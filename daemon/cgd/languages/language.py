@@ -31,6 +31,8 @@ class Language:
     """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
     recognises: Callable[[str], bool] | None = None
     """Tells by a file's text that it is in this language, where another has the same extension."""
+    dialect_of: str | None = None
+    """The language that also stands for this one in the `languages` setting."""
     suites: str | None = None
     """Searched for in a test file's path, to tell one that is run from a helper. By default, its folder tells."""
     runs_first: tuple[str, ...] = ()

@@ -23,7 +23,6 @@ from cg.protocol.errors import DaemonError, OperationError
 from cg.protocol.home import Home
 from cg.protocol.version import VERSION
 from cgd.embeddings.embedder import Embedder
-from cgd.embeddings.settings import load_settings
 from cgd.server.connections import accept_forever
 from cgd.server.service import Service
 from cgd.workspace.manager import open_workspaces
@@ -53,7 +52,7 @@ def run(home: Home) -> None:
 async def _serve(home: Home) -> None:
     with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with open_workspaces(Path(home.folder)) as workspaces:
-            embedder = Embedder(load_settings(os.environ), workspaces, Path(home.folder))
+            embedder = Embedder(workspaces, Path(home.folder))
             with _bound_socket(home.socket()) as bound:
                 async with await SocketListener.from_socket(bound) as listener, anyio.create_task_group() as tasks:
                     tasks.start_soon(embedder.run)

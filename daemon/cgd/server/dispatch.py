@@ -16,12 +16,13 @@ from anyio.streams.memory import MemoryObjectReceiveStream
 
 from cg.protocol import messages, questions, reviewing, workspaces
 from cg.protocol.errors import OperationError
+from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS
 from cg.protocol.names import path_to_text
-from cg.protocol.operation import Reply, Request
+from cg.protocol.operation import Reply
 from cg.protocol.parameters import AnyRequest
 from cgd.query import catalog
-from cgd.server import export, indexing, intel, semantic, status
+from cgd.server import config, export, indexing, inside, intel, semantic, status
 from cgd.server.channel import HANG_UPS
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
@@ -41,7 +42,7 @@ class Handler:
     """The reply's text, without its notes. An operation that streams has none."""
 
 
-async def _answer_question(request: Request[Reply], caller: Caller) -> Reply:
+async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
     reply, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
     reply.notes = [*notes, *reply.notes]
     return reply
@@ -63,6 +64,12 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     workspaces.Remove: Handler(indexing.remove, indexing.render_remove),
     workspaces.Status: Handler(status.status, status.render_status),
     reviewing.Affected: Handler(_affected, catalog.render),
+    ConfigShow: Handler(config.show, config.render),
+    ConfigSet: Handler(config.change, config.render),
+    ConfigUnset: Handler(config.change, config.render),
+    Why: Handler(inside.why, inside.render_why),
+    Watch: Handler(inside.watch),
+    Stats: Handler(inside.stats, inside.render_stats),
     workspaces.Export: Handler(export.export),
     questions.Search: Handler(semantic.search, catalog.render),
     **dict.fromkeys(INTEL_TOOLS, Handler(intel.answer)),
@@ -81,7 +88,7 @@ async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgre
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_forward, receiver, send_progress)
             try:
-                with sender, _bugs_reported(request):
+                with sender, _bugs_reported(request), caller.service.latencies.timing(request.command):
                     handler = _HANDLERS.get(type(request), _QUESTION)
                     return await handler.answer(request, replace(caller, progress=note_progress))
             except OperationError as error:

@@ -15,6 +15,7 @@ from cg.protocol.messages import Form
 from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.parameters import AnyRequest
 from cgd.embeddings.embedder import Embedder
+from cgd.server.latencies import Latencies
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.jobs import Progress
 from cgd.workspace.manager import Workspace, Workspaces
@@ -37,6 +38,7 @@ class Service:
         self.home = home
         self.workspaces = workspaces
         self.embedder = embedder
+        self.latencies = Latencies()
         self.started = time.time()
         self._editor_folders: list[Path] = []
 

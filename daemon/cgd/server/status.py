@@ -16,14 +16,13 @@ from cg.protocol.names import path_to_text
 from cg.protocol.workspaces import Status, StatusReply, WorkspaceStatus
 from cgd.query.statistics import details, render_details, totals
 from cgd.server.service import Caller
-from cgd.server.text import progress_text
+from cgd.server.text import progress_text, table
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.manager import Workspace
 
 T = TypeVar("T")
 
 _HEADINGS = ("Workspace", "State", "Files", "Symbols", "Edges", "Size", "Changed", "Editors")
-_TEXT_COLUMNS = 2
 _AGES = ((86400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 
 
@@ -40,7 +39,7 @@ async def status(request: Status, caller: Caller) -> StatusReply:
     described = _describe(workspace)
     if found:
         described.totals, described.details = found
-    return StatusReply(workspaces=[described], notes=[*notes, *caller.service.workspaces.problems])
+    return StatusReply(workspaces=[described], notes=[*notes, *_problems(caller, [workspace])])
 
 
 async def _overview(caller: Caller, *notes: str) -> StatusReply:
@@ -55,7 +54,13 @@ async def _overview(caller: Caller, *notes: str) -> StatusReply:
         for workspace in caller.service.workspaces.all():
             tasks.start_soon(add_row, workspace)
     rows.sort(key=lambda row: row.root)
-    return StatusReply(workspaces=rows, notes=[*notes, *caller.service.workspaces.problems])
+    return StatusReply(workspaces=rows, notes=[*notes, *_problems(caller, caller.service.workspaces.all())])
+
+
+def _problems(caller: Caller, shown: list[Workspace]) -> list[str]:
+    of_projects = [problem for workspace in shown for problem in workspace.settings.current().problems]
+    found = [*caller.service.workspaces.problems, *of_projects, caller.service.embedder.settings.problem]
+    return list(dict.fromkeys(filter(None, found)))
 
 
 async def _look(workspace: Workspace, action: Callable[[Snapshot], T]) -> tuple[T | None, list[str]]:
@@ -82,7 +87,7 @@ def _describe(workspace: Workspace) -> WorkspaceStatus:
 def render_status(request: Status, reply: StatusReply) -> str:
     if not reply.workspaces:
         return "No workspace is registered. Run `cg init` in a project's folder."
-    lines = _table([_HEADINGS, *map(_row, reply.workspaces)])
+    lines = table([_HEADINGS, *map(_row, reply.workspaces)], text_columns=2)
     for workspace in reply.workspaces:
         if workspace.problem:
             lines.append(workspace.problem)
@@ -97,13 +102,6 @@ def _row(workspace: WorkspaceStatus) -> tuple[str, ...]:
     counts = [f"{count:,}" for count in (held.files, held.symbols, held.edges)] if held else ["-"] * 3
     changed = _age(held.changed_at) if held and held.changed_at else "-"
     return workspace.root, state, *counts, f"{workspace.size_bytes / 1e6:,.1f} MB", changed, str(workspace.editors)
-
-
-def _table(rows: list[tuple[str, ...]]) -> list[str]:
-    """Align plain text, which reads the same in a terminal, a pipe and an agent's context."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    cells = [f"{{:{'<' if at < _TEXT_COLUMNS else '>'}{width}}}" for at, width in enumerate(widths)]
-    return ["  ".join(cells).format(*row) for row in rows]
 
 
 def _age(moment: float) -> str:

@@ -5,6 +5,7 @@ reorder its text, and no lone surrogate, which would end an MCP connection, gets
 """
 
 import re
+from collections.abc import Sequence
 
 from cg.protocol.messages import Progress
 
@@ -29,3 +30,10 @@ def counted(number: int, noun: str) -> str:
 
 def progress_text(progress: Progress) -> str:
     return f"{progress.phase} {progress.done:,}/{progress.total:,}" if progress.total else progress.phase
+
+
+def table(rows: Sequence[Sequence[str]], *, text_columns: int) -> list[str]:
+    """Align plain text, which reads the same in a terminal, a pipe and an agent's context."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = [f"{{:{'<' if at < text_columns else '>'}{width}}}" for at, width in enumerate(widths)]
+    return ["  ".join(cells).format(*row).rstrip() for row in rows]

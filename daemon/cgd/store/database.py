@@ -11,6 +11,9 @@ import os
 from pathlib import Path
 
 import apsw
+import msgspec
+
+from cgd.source import Reading
 
 # What an index holds is decided by the code in these folders, and by the grammars' pinned version.
 _FORMAT_SOURCES = (
@@ -71,6 +74,11 @@ def connect(path: Path, *, writable: bool = False) -> apsw.Connection:
     connection.set_busy_timeout(_BUSY_MILLISECONDS)
     connection.execute("PRAGMA synchronous = NORMAL" if writable else "PRAGMA query_only = ON")
     return connection
+
+
+def stored_reading(connection: apsw.Connection) -> Reading:
+    """Return the settings that the index's files were read with."""
+    return msgspec.json.decode(connection.execute("SELECT value FROM meta WHERE key = 'reading'").get, type=Reading)
 
 
 def has_current_format(connection: apsw.Connection) -> bool:

@@ -27,7 +27,7 @@ class EdgeKind(IntEnum):
 
 
 TABLES = """
-CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;  -- 'format', and 'changed_at' in Unix seconds.
+CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;  -- 'format', 'reading', 'changed_at'.
 
 -- Every listed file, source or not.
 CREATE TABLE files(
@@ -76,7 +76,8 @@ CREATE TABLE symbols(
     signature TEXT NOT NULL,
     doc TEXT NOT NULL,
     is_test INTEGER NOT NULL,           -- A test in a file that `files.is_test` does not cover.
-    words INTEGER NOT NULL              -- In its body, as `symbol_text` holds it.
+    words INTEGER NOT NULL,             -- In its body, as `symbol_text` holds it.
+    digest INTEGER NOT NULL             -- Of its body, to tell whether an edit changed it.
 );
 
 -- An edge belongs to the file of its source. `place` tells apart those of one line, in their order.

@@ -55,6 +55,8 @@ class Comparison(msgspec.Struct, kw_only=True):
     """The file and id of each symbol whose names lead elsewhere than they did, though its text may be the same."""
     former_users: dict[str, list[str]] = {}
     """For a removed symbol, the ids of those that used it and are still there."""
+    removed_set_ups: list[str] = []
+    """The removed files that a test runner loaded for all tests below them."""
     unread: dict[str, str] = {}
     """Source files that could not be compared, or only in part, with the reason."""
 

@@ -20,6 +20,10 @@ class Indexers:
         """When each one's last job ended, and the index that it has in its caches. The oldest is first."""
         self._has_idle = anyio.Event()
 
+    @property
+    def idle(self) -> int:
+        return len(self._idle)
+
     async def do(self, job: Job, progress: Callable[[Progress], None]) -> Done | Failed:
         warm = [each for each, (_, folder) in self._idle.items() if folder == job.index_folder]
         indexer = (warm or [*self._idle] or [Supervisor()])[-1]

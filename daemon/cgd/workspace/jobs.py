@@ -9,6 +9,8 @@ Invariant: a job changes the index wholly or not at all, so the indexer may be k
 
 import msgspec
 
+from cgd.source import Reading
+
 LENGTH_BYTES = 4
 
 
@@ -32,6 +34,8 @@ class Job(msgspec.Struct, kw_only=True):
     workers: int = 1
     max_file_size: int = 1 << 20
     parse_timeout: float = 20.0
+    reading: Reading
+    """If it is not the index's own, the job must be `complete`."""
 
 
 class Progress(msgspec.Struct, tag=True):
@@ -46,6 +50,11 @@ class Done(msgspec.Struct, tag=True, kw_only=True):
     parsed: int = 0
     linked: int = 0
     rebuilt: bool = False
+    added: list[str] = []
+    """The ids of symbols, as are `removed` and `modified`. A rebuild lists none."""
+    removed: list[str] = []
+    modified: list[str] = []
+    seconds: float = 0.0
 
 
 class Failed(msgspec.Struct, tag=True):

@@ -8,8 +8,8 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import anyio
@@ -19,7 +19,7 @@ from cg.protocol.names import path_to_text
 from cg.protocol.operation import OperationError
 from cgd.workspace.jobs import Done
 from cgd.workspace.registry import Registry
-from cgd.workspace.settings import load_settings
+from cgd.workspace.settings.layers import LiveSettings
 from cgd.workspace.workspace import Commons, Workspace, WorkspaceState
 
 __all__ = ["Workspace", "WorkspaceState", "Workspaces", "open_workspaces"]
@@ -30,6 +30,7 @@ _log = logging.getLogger(__name__)
 class Workspaces:
     def __init__(self, commons: Commons, tasks: TaskGroup) -> None:
         self._commons = commons
+        self.settings = commons.settings
         self._tasks = tasks
         self._registry = Registry(commons.home)
         self._changing = anyio.Lock()
@@ -40,11 +41,28 @@ class Workspaces:
     @property
     def problems(self) -> list[str]:
         """What is wrong with the settings or the registry."""
-        return [*self._commons.settings.problems, *filter(None, [self._registry.problem])]
+        return [*self.settings.current().problems, *filter(None, [self._registry.problem])]
 
     def on_update(self, listener: Callable[[Workspace, Done], None]) -> None:
         """Have a listener told, on the event loop, whenever an index has caught up. It must not block."""
         self._commons.on_update.append(listener)
+
+    @contextmanager
+    def listening(self, listener: Callable[[Workspace, Done], None]) -> Iterator[None]:
+        """Like `on_update`, for a while."""
+        self.on_update(listener)
+        try:
+            yield
+        finally:
+            self._commons.on_update.remove(listener)
+
+    def take_up_settings(self) -> None:
+        for workspace in self._by_root.values():
+            workspace.take_up_settings()
+
+    def caches(self) -> dict[str, int]:
+        listed = sum(workspace.listed_files for workspace in self._by_root.values())
+        return {"listed_files": listed, "warm_indexers": self._commons.indexers.idle}
 
     def all(self) -> list[Workspace]:
         return [self._by_root[root] for root in sorted(self._by_root)]
@@ -106,7 +124,7 @@ class Workspaces:
 @asynccontextmanager
 async def open_workspaces(home: Path) -> AsyncIterator[Workspaces]:
     """Serve the registered workspaces. They catch up in the background, and leave no process behind."""
-    commons = Commons(_real(home), load_settings(os.environ))
+    commons = Commons(_real(home), LiveSettings.of_user(_real(home)))
     try:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(commons.watchfiles.run)

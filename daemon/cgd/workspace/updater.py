@@ -12,6 +12,7 @@ from pathlib import Path
 import anyio
 
 from cg.protocol.names import path_to_text
+from cgd.store.database import stored_reading
 from cgd.store.snapshot import Snapshot
 from cgd.store.stamps import stored_stamps
 from cgd.workspace.hints import Hints
@@ -21,7 +22,7 @@ from cgd.workspace.listing.git import GitError
 from cgd.workspace.listing.stamps import differs
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
-from cgd.workspace.settings import Settings
+from cgd.workspace.settings.schema import Settings
 
 MISSING = Failed("its folder is gone")
 
@@ -116,7 +117,7 @@ class Updater:
             stamp, problem = row
             if differs(stamp, entry) if isinstance(entry, int) else problem != entry:
                 return False
-        return len(stored) == len(self.tree.entries)
+        return len(stored) == len(self.tree.entries) and stored_reading(snapshot.connection) == self.settings.reading
 
     async def _complete_job(self) -> Job:
         job = await anyio.to_thread.run_sync(self._job, self.tree.entries, limiter=self._thread)
@@ -131,6 +132,7 @@ class Updater:
             workers=self.settings.workers,
             max_file_size=self.settings.max_file_size,
             parse_timeout=self.settings.parse_timeout,
+            reading=self.settings.reading,
         )
         for path in sorted(paths):
             match self.tree.entries.get(path):

@@ -22,10 +22,14 @@ from cgd.store.snapshot import Snapshot
 from cgd.workspace.hints import Hints
 from cgd.workspace.indexers import Indexers
 from cgd.workspace.jobs import Done, Failed, Progress
+from cgd.workspace.listing import explain
+from cgd.workspace.listing.choice import Choice
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
-from cgd.workspace.settings import Settings
+from cgd.workspace.settings.layers import LiveSettings
+from cgd.workspace.settings.schema import Settings
 from cgd.workspace.updater import MISSING, Limits, Updater
+from cgd.workspace.watching.base import Watcher
 from cgd.workspace.watching.choice import choose_watcher
 from cgd.workspace.watching.portable import SharedWatchfiles
 
@@ -76,7 +80,7 @@ class Commons:
     """What all workspaces share."""
 
     home: Path
-    settings: Settings
+    settings: LiveSettings
     limits: Limits = field(default_factory=Limits)
     indexers: Indexers = field(default_factory=Indexers)
     watchfiles: SharedWatchfiles = field(default_factory=SharedWatchfiles)
@@ -88,9 +92,10 @@ class Workspace:
         self.root = root
         self.index_folder = index_folder
         self.editors = 0
-        self._on_update = commons.on_update
+        self._commons = commons
+        self.settings = commons.settings.of_project(root)
         self._name = path_to_text(str(root))
-        self._settings = settings = commons.settings
+        self._in_force = settings = self.settings.current()
         self._next = _Batch()
         self._current: _Batch | None = None
         self._failure: Failed | None = None
@@ -98,9 +103,8 @@ class Workspace:
         self._confirm_at: float | None = None
         self._listeners: list[OnProgress] = []
         self._life = anyio.CancelScope()
-        self._closed = anyio.Event()
-        self._watcher = choose_watcher(settings.watcher, root, self._notify, commons.watchfiles)
-        self._tree = Tree(root, hidden=commons.home, max_file_size=settings.max_file_size, watch=self._watcher)
+        self.closed = anyio.Event()
+        self._watcher, self._tree = self._new_listing(settings)
         self._readers = Readers(root, index_folder)
         self._updater = Updater(
             root=root,
@@ -152,7 +156,7 @@ class Workspace:
 
     async def sync(self, files: Sequence[Path] = (), rebuild: bool = False, progress: OnProgress | None = None) -> Done:
         """Look at some files, or at all, whatever the watcher says. Return all that was done meanwhile."""
-        named = {self._tree.way_into(self._locate(file)) for file in files}
+        named = {self._tree.way_into(str(self.root / self.locate(file))) for file in files}
         running = self._current
         just_listed = running is not None and running.hints.everything
         self._barrier()
@@ -163,6 +167,20 @@ class Workspace:
         if isinstance(batch.outcome, Failed):
             raise OperationError(self._explain(batch.outcome))
         return _together(running.outcome, batch.outcome) if running else batch.outcome
+
+    @property
+    def listed_files(self) -> int:
+        return len(self._tree.entries)
+
+    def take_up_settings(self) -> None:
+        """Have a batch begin if the settings changed. Their files are not watched, since git may ignore them."""
+        if self.settings.current() is not self._in_force:
+            self._demand(Hints())
+
+    async def explain(self, path: str) -> str:
+        """Say which rule has a path listed, or not."""
+        words = explain.why_listed if path in self._tree.entries else explain.why_unlisted
+        return await anyio.to_thread.run_sync(words, self._tree, self.root, path, self._in_force)
 
     def state(self) -> WorkspaceState:
         exists = self._tree.exists
@@ -182,11 +200,12 @@ class Workspace:
         """Keep the index fresh until cancelled or closed."""
         try:
             with self._life:
-                async with anyio.create_task_group() as tasks:
-                    tasks.start_soon(self._watcher.run)
-                    while True:
-                        await self._await_batch()
-                        await self._index_batch()
+                while True:
+                    await self._index_while_listing_holds()
+                    self._watcher.close()
+                    self._watcher, self._tree = self._new_listing(self._in_force)
+                    self._updater.tree = self._tree
+                    self._demand(Hints(everything=True))
         finally:
             self._life.cancel()
             for batch in (self._current, self._next):
@@ -197,12 +216,12 @@ class Workspace:
                 with anyio.move_on_after(_PARTING_SECONDS, shield=True):
                     await self._updater.confirm()
             self._readers.reopen()
-            self._closed.set()
+            self.closed.set()
 
     async def close(self) -> None:
         self._confirm_at = None
         self._life.cancel()
-        await self._closed.wait()
+        await self.closed.wait()
 
     # The barrier.
 
@@ -230,6 +249,7 @@ class Workspace:
         self._watcher.settle()
         if self._tree.unwatched_changed():
             self._notify(Hints(inputs=True))
+        self.take_up_settings()
         if self._next.begun.is_set() or (self._failure and not self._current):
             return self._demand(Hints())
         return self._current
@@ -259,6 +279,25 @@ class Workspace:
 
     # The one task that updates the index.
 
+    def _new_listing(self, settings: Settings) -> tuple[Watcher, Tree]:
+        watcher = choose_watcher(settings.watcher, self.root, self._notify, self._commons.watchfiles)
+        choice = Choice(settings.include, settings.exclude)
+        home = self._commons.home
+        return watcher, Tree(self.root, hidden=home, max_file_size=settings.max_file_size, choice=choice, watch=watcher)
+
+    async def _index_while_listing_holds(self) -> None:
+        """Index batches, and return before the first one that the settings want listed or read in another way."""
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._watcher.run)
+            while True:
+                await self._await_batch()
+                earlier, self._in_force = self._in_force, self.settings.current()
+                self._updater.settings = self._in_force
+                if earlier.listing != self._in_force.listing:
+                    break
+                await self._index_batch()
+            tasks.cancel_scope.cancel()
+
     async def _await_batch(self) -> None:
         batch = self._next
         if self._confirm_at is not None:
@@ -269,7 +308,7 @@ class Workspace:
                 await self._updater.confirm()
                 self._progress = None
         await batch.begun.wait()
-        quiet = self._settings.debounce_ms / 1000
+        quiet = self._in_force.debounce_ms / 1000
         latest = anyio.current_time() + _MOST_DEBOUNCES * quiet
         while not batch.wanted.is_set() and (due := min(batch.last_hint + quiet, latest)) > anyio.current_time():
             with anyio.CancelScope(deadline=due):
@@ -278,6 +317,7 @@ class Workspace:
     async def _index_batch(self) -> None:
         batch = self._current = self._next
         self._next = _Batch()
+        began = anyio.current_time()
         try:
             outcome = await self._updater.update(batch.hints, rebuild=batch.rebuild, on_fresh=batch.fresh.set)
         except Exception as error:  # One workspace's trouble must not end the others.
@@ -292,7 +332,8 @@ class Workspace:
         self._confirm_at = anyio.current_time() + _CONFIRM_SECONDS
         batch.finish(outcome)
         if isinstance(outcome, Done):
-            for listener in self._on_update:
+            outcome.seconds = anyio.current_time() - began
+            for listener in list(self._commons.on_update):
                 listener(self, outcome)
 
     # Words and progress.
@@ -334,13 +375,13 @@ class Workspace:
             "Run `cg sync` to try again, or `cg index` to rebuild it."
         )
 
-    def _locate(self, file: Path) -> str:
+    def locate(self, file: Path) -> str:
         """Return a file's path as the listing knows it. The file itself may be a link, or gone."""
         path = Path(os.path.normpath(self.root / file))
         path = Path(os.path.realpath(path.parent), path.name)
         if not path.is_relative_to(self.root):
             raise OperationError(f"{path_to_text(str(file))} is not in {self._name}. Name files of that workspace.")
-        return str(path)
+        return str(path.relative_to(self.root))
 
 
 def _together(first: Done | Failed, second: Done) -> Done:

@@ -79,7 +79,7 @@ class Endpoint:
             cure = "Check the address, the model's name and the API key."
             raise kind(f"{self._name} answered with status {error.code}{self._excuse(error)}. {cure}") from error
         except TimeoutError as error:
-            cure = "Ask again, or raise CG_EMBEDDINGS_TIMEOUT."
+            cure = "Ask again, or raise the setting `embeddings.timeout`."
             raise EmbeddingError(f"{self._name} gave no answer in {self._seconds:g} s. {cure}") from error
         except (OSError, http.client.HTTPException, UnicodeError) as error:
             cause = error.reason if isinstance(error, urllib.error.URLError) else type(error).__name__
@@ -113,7 +113,7 @@ def _key(variable: str) -> str:
     if variable and not (key and key.isascii() and key.isprintable()):
         # The name is not quoted, in case the key itself was put there.
         raise EmbeddingError(
-            "The variable that CG_EMBEDDINGS_KEY_VARIABLE names holds no API key. Set it, and run `cgd restart`."
+            "The variable that `embeddings.key_variable` names holds no API key. Set it, and run `cgd restart`."
         )
     return key
 

@@ -86,7 +86,7 @@ def _network_in(folder: Path) -> Path | None:
 def _chosen_folder(name: str) -> Path:
     folder = Path(os.path.expanduser(name))
     if not (folder.is_absolute() and folder.is_dir()):
-        raise EmbeddingError(f"The model {name} is not the absolute path of a folder. Correct CG_EMBEDDINGS_MODEL.")
+        raise EmbeddingError(f"The model {name} is not the absolute path of a folder. Correct `embeddings.model`.")
     return folder
 
 

@@ -14,6 +14,7 @@ LANGUAGES = tuple(
         package=__name__,
         family="javascript",
         extensions=extensions,
+        dialect_of="typescript" if name == "tsx" else None,
         test_names=r"[._-](?:test|spec)(?:-d)?\.[cm]?[jt]sx?$|\.(?:cy|e2e)\.[jt]sx?$|^tests?\.[cm]?[jt]sx?$",
         manifests=("package.json", "tsconfig*.json", "jsconfig*.json"),
     )

@@ -1,11 +1,21 @@
 """Reading files."""
 
+from typing import NamedTuple
+
 from cgd.store.read.rows import LAST_CHARACTER, FileRow
 from cgd.store.schema import SLOT_BITS
 from cgd.store.snapshot import Snapshot
 
 _PROBLEM = "coalesce(links.problem, files.problem)"
 _SELECT = f"SELECT id << {SLOT_BITS}, path, language, symbols, {_PROBLEM} FROM files CROSS JOIN links ON file = id"
+
+
+class Listed(NamedTuple):
+    """A file of any type."""
+
+    indexed: bool
+    language: str | None
+    problem: str | None
 
 
 def _select(snapshot: Snapshot, condition: str, *values: str) -> list[FileRow]:
@@ -28,6 +38,13 @@ def named(snapshot: Snapshot, name: str) -> list[FileRow]:
 
 def name_starting(snapshot: Snapshot, prefix: str) -> list[FileRow]:
     return _select(snapshot, "name >= ? AND name < ?", prefix, prefix + LAST_CHARACTER)
+
+
+def listed(snapshot: Snapshot, path: str) -> Listed | None:
+    row = snapshot.connection.execute(
+        f"SELECT indexed, language, {_PROBLEM} FROM files LEFT JOIN links ON file = id WHERE path = ?", (path,)
+    ).get
+    return Listed._make(row) if row else None
 
 
 def indexed_hash(snapshot: Snapshot, path: str) -> bytes | None:

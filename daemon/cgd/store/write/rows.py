@@ -5,6 +5,7 @@ writer has only to insert.
 """
 
 from itertools import groupby
+from zlib import crc32
 
 import msgspec
 import zstandard
@@ -36,6 +37,7 @@ class SymbolRow(msgspec.Struct, array_like=True, gc=False):
     about_words: str
     body_words: str
     words: int
+    digest: int
 
 
 class Content(msgspec.Struct, array_like=True, gc=False):
@@ -84,7 +86,7 @@ def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:
     rows = []
     for index in bodies:
         symbol = facts.symbols[index]
-        parent = symbol.parent
+        parent, body = symbol.parent, "\n".join(bodies[index])
         while parent > 0 and facts.symbols[parent].flags & Is.HIDDEN:
             parent = facts.symbols[parent].parent
         rows.append(
@@ -103,8 +105,9 @@ def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:
                 bool(symbol.flags & Is.TEST),
                 searchable(symbol.name),
                 searchable(f"{symbol.signature} {symbol.doc}"),
-                body := searchable("\n".join(bodies[index])),
-                body.count(" ") + 1,
+                words := searchable(body),
+                words.count(" ") + 1,
+                crc32(body.encode()) - (1 << 31),
             )
         )
     return rows

@@ -15,7 +15,8 @@ import apsw
 import msgspec
 
 from cgd.facts import NONE
-from cgd.store.database import index_format
+from cgd.source import Reading
+from cgd.store.database import index_format, stored_reading
 from cgd.store.schema import INDEXES, LINK_INDEXES, SLOT_BITS, SLOT_MASK, TABLES
 from cgd.store.write.rows import Content, FileRows
 
@@ -80,6 +81,16 @@ class Writer:
         path: str = self._sql("SELECT path FROM files WHERE id = ?", (file_id,)).get
         return path
 
+    def digests(self, file_id: int) -> Iterator[tuple[str, int]]:
+        """Return the id within the file, and the digest, of each symbol but the file's own."""
+        return self._sql("SELECT local_id, digest FROM symbols WHERE id > ? AND id <= ?", _id_range(file_id))
+
+    def reading(self) -> Reading:
+        return stored_reading(self.connection)
+
+    def set_reading(self, reading: Reading) -> None:
+        self._sql("INSERT OR REPLACE INTO meta VALUES ('reading', ?)", (msgspec.json.encode(reading),))
+
     def restamp(self, file_id: int, stamp: int) -> None:
         self._sql("UPDATE files SET stamp = ? WHERE id = ?", (stamp, file_id))
 
@@ -106,7 +117,7 @@ class Writer:
         if content.published:
             self._many("INSERT INTO published VALUES (?, ?, ?)", [(*each, file_id) for each in content.published])
         self._many(
-            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 (
                     base | slots[row.index],
@@ -122,6 +133,7 @@ class Writer:
                     row.doc,
                     row.is_test,
                     row.words,
+                    row.digest,
                 )
                 for row in symbols
             ],

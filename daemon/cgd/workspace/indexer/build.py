@@ -61,6 +61,7 @@ def _store_files(job: Job, parsers: Parsers, scratch: Path, tell: Tell) -> int:
     parsed = 0
     try:
         with writer.connection:
+            writer.set_reading(job.reading)
             for path, reason in job.left_out.items():
                 writer.put(FileRows(path, problem=reason), 0, readable=False)
             unread: dict[str, bytes | None] = dict.fromkeys(sorted(job.stamps.keys() - job.left_out.keys()))

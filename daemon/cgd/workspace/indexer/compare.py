@@ -7,18 +7,24 @@ relink and those that call what changed its signature, so no other file can have
 import contextlib
 import os
 import sys
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
+import apsw
 import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
+from cgd.facts import Runs
 from cgd.link import keys, surface
 from cgd.link.breaks import Judge
 from cgd.link.edges import Linker
+from cgd.link.memo import Memo
 from cgd.link.uses import Use, public_id, uses_in
-from cgd.store.database import connect, content_hash
+from cgd.semantics.values import Unit
+from cgd.source import Reading
+from cgd.store.database import connect, content_hash, stored_reading
 from cgd.store.read import edges, files, symbols
 from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
@@ -37,14 +43,15 @@ _PARSE_SECONDS = 20
 
 def compare(question: Question) -> Comparison:
     root = Path(path_to_os(question.root))
-    sources = [path for path in sorted(question.earlier) if languages.candidates(path)]
-    earlier = {path: content for path in sources if (content := question.earlier[path]) is not None}
     connection = connect(Path(path_to_os(question.index)))
     connection.execute("BEGIN")
+    reading = stored_reading(connection)
+    sources = [path for path in sorted(question.earlier) if languages.candidates(path, reading)]
+    earlier = {path: content for path in sources if (content := question.earlier[path]) is not None}
     stored = StoredFiles(root, connection)
     current = dict(_read(root, [path for path in sources if stored.is_indexed(path)]))
     comparison = Comparison()
-    before, after = _parse(earlier, comparison), _parse(current, comparison)
+    before, after = _parse(earlier, reading, comparison), _parse(current, reading, comparison)
     for path in sources:
         if stored.exists(path) and not stored.is_indexed(path):
             comparison.unread[path] = "it is not indexed"
@@ -56,6 +63,8 @@ def compare(question: Question) -> Comparison:
         if path in after or not stored.exists(path):
             comparison.symbols += symbol_changes(path, old, new)
             comparison.redirected += [(path, f"{path}#{each}" if each else path) for each in rebound(old, new)]
+    set_ups = [path for path, rows in before.items() if rows.is_test and rows.runs & Runs.FIRST]
+    comparison.removed_set_ups = sorted(path for path in set_ups if not stored.exists(path))
     then, now = Linker(EarlierFiles(stored, question.earlier, before)), Linker(stored)
     writer = Writer(connection)
     touched = _touched_keys(question, then, now)
@@ -78,10 +87,10 @@ def _read(root: Path, paths: list[str]) -> Iterator[tuple[str, bytes]]:
             yield path, (root / path_to_os(path)).read_bytes()
 
 
-def _parse(contents: dict[str, bytes], comparison: Comparison) -> dict[str, FileRows]:
+def _parse(contents: dict[str, bytes], reading: Reading, comparison: Comparison) -> dict[str, FileRows]:
     def work(task: bytes) -> bytes:
         content = contents[task.decode()]
-        return msgspec.msgpack.encode(rows_of(task.decode(), content, content_hash(content)))
+        return msgspec.msgpack.encode(rows_of(task.decode(), content, content_hash(content), reading))
 
     pool = Pool(lambda: work)
     parsed = {}
@@ -126,24 +135,24 @@ def _compare_links(paths: list[str], then: Linker, now: Linker, judge: Judge, co
     for path in sorted(paths, key=now.exists):  # Removed files first: the judge needs them for the others.
         then.trim()
         now.trim()
-        old, unit = then.unit(path), now.unit(path)
-        before, after = uses_in(then, old), uses_in(now, unit)
-        if unit is None:
-            if old:
-                judge.misfits.note_removed(old, before)
-            continue
+        try:
+            _compare_file(path, then, now, judge, gone, comparison)
+        except apsw.Error:
+            raise
+        except Exception as error:  # A fault in one language's rules must cost one file.
+            print(f"Cannot compare {path}:\n{traceback.format_exc()}", file=sys.stderr)
+            comparison.unread[path] = f"a fault in codegraphd ({type(error).__name__}); the log has more"
+            then.memo, now.memo = Memo(), Memo()
+
+
+def _compare_file(path: str, then: Linker, now: Linker, judge: Judge, gone: set[str], comparison: Comparison) -> None:
+    old, unit = then.unit(path), now.unit(path)
+    before, after = uses_in(then, old), uses_in(now, unit)
+    if unit is not None:
         _note_lost_edges(path, before, after, gone, comparison)
-        for each in judge.broken(old, before, unit, after):
-            comparison.breaks.append(
-                Break(
-                    file=path,
-                    line=each.line,
-                    source=each.source,
-                    target=each.target,
-                    reason=each.reason,
-                    sure=each.sure,
-                )
-            )
+        comparison.breaks += [Break(file=path, **each._asdict()) for each in judge.broken(old, before, unit, after)]
+    elif old is not None:
+        judge.misfits.note_removed(old, before)
 
 
 def _note_lost_edges(path: str, before: list[Use], after: list[Use], gone: set[str], comparison: Comparison) -> None:
@@ -164,7 +173,11 @@ def _bare_imports(uses: list[Use]) -> set[str]:
     used = {each.unit.path for each in targets if each.index}
     passing_on = {use.site.line for use in uses if any(each.index for each in use.targets)}
     bare = [each for use in uses if use.site.line not in passing_on for each in use.targets]
-    return {each.unit.path for each in bare} - used
+    return {each.unit.path for each in bare if _calls_on_loading(each.unit)} - used
+
+
+def _calls_on_loading(unit: Unit) -> bool:
+    return any(not call.source or call.line < unit.facts.symbols[call.source].name_line for call in unit.facts.calls)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
-from cgd.source import decode, is_binary
+from cgd.source import Reading, decode, is_binary
 from cgd.store.database import content_hash
 from cgd.store.write.rows import FileRows, make_content
 from cgd.workspace.indexer.pool import Lost, Pool, Work
@@ -35,6 +35,7 @@ class _Task(msgspec.Struct, array_like=True):
     path: str
     known_hash: bytes | None
     max_size: int
+    reading: Reading
 
 
 class _UnreadError(Exception):
@@ -53,8 +54,8 @@ class Parsers:
         """Yield each path with its rows, or with None if its bytes have the known hash."""
         tasks = []
         for path, known in known_hashes.items():
-            if languages.candidates(path) or languages.manifest_owner(path):
-                tasks.append(msgspec.msgpack.encode(_Task(job.root, path, known, job.max_file_size)))
+            if languages.candidates(path, job.reading) or languages.manifest_owner(path):
+                tasks.append(msgspec.msgpack.encode(_Task(job.root, path, known, job.max_file_size, job.reading)))
             else:
                 yield path, FileRows(path)
         workers = min(job.workers, 1 + len(tasks) // _FILES_WORTH_A_WORKER)
@@ -70,18 +71,15 @@ def _prepare() -> Work:
 
 
 def _set_aside(task: _Task, lost: Lost, job: Job) -> FileRows:
-    rows = _left_out(
-        task.path, f"took over {job.parse_timeout:g} s to parse" if lost.timed_out else "crashed the parser"
-    )
+    problem = f"took over {job.parse_timeout:g} s to parse" if lost.timed_out else "crashed the parser"
     try:
-        rows.hash = content_hash(_content(task))
+        return _left_out(task.path, task.reading, problem, content_hash(_content(task)))
     except _UnreadError as error:
-        rows.problem = str(error)
-    return rows
+        return _left_out(task.path, task.reading, str(error))
 
 
-def _left_out(path: str, problem: str, digest: bytes | None = None) -> FileRows:
-    possible = languages.candidates(path)
+def _left_out(path: str, reading: Reading, problem: str, digest: bytes | None = None) -> FileRows:
+    possible = languages.candidates(path, reading)
     return FileRows(path, possible[0].name if possible else None, None, problem, digest)
 
 
@@ -92,7 +90,7 @@ def _content(task: _Task) -> bytes:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise _UnreadError("not a regular file")
-            if status.st_size > task.max_size and languages.candidates(task.path):
+            if status.st_size > task.max_size and languages.candidates(task.path, task.reading):
                 raise _UnreadError(f"oversized: {status.st_size:,} bytes, and max_file_size is {task.max_size:,}")
             return file.read()
     except OSError as error:
@@ -103,27 +101,27 @@ def _rows(task: _Task) -> FileRows | None:
     try:
         content = _content(task)
     except _UnreadError as error:
-        return _left_out(task.path, str(error))
+        return _left_out(task.path, task.reading, str(error))
     digest = content_hash(content)
-    return None if digest == task.known_hash else rows_of(task.path, content, digest)
+    return None if digest == task.known_hash else rows_of(task.path, content, digest, task.reading)
 
 
-def rows_of(path: str, content: bytes, digest: bytes) -> FileRows:
+def rows_of(path: str, content: bytes, digest: bytes, reading: Reading) -> FileRows:
     """Parse a source file or check a manifest. Call it only in a worker."""
     if is_binary(content):
-        return _left_out(path, "binary", digest)
+        return _left_out(path, reading, "binary", digest)
     text = decode(content)
-    if not languages.candidates(path) and (owner := languages.manifest_owner(path)):
+    if not languages.candidates(path, reading) and (owner := languages.manifest_owner(path)):
         return FileRows(path, problem=owner.rules().manifest_problem(path.rpartition("/")[2], text), hash=digest)
     if _is_minified(text):
-        return _left_out(path, "minified", digest)
+        return _left_out(path, reading, "minified", digest)
     try:
-        return _parsed(path, text, digest)
+        return _parsed(path, text, digest, reading)
     except (RecursionError, MemoryError):
-        return _left_out(path, "nested too deeply to be read", digest)
+        return _left_out(path, reading, "nested too deeply to be read", digest)
     except Exception as error:  # A fault in one extractor must cost one file.
         print(f"Cannot extract {path}:\n{traceback.format_exc()}", file=sys.stderr)
-        return _left_out(path, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
+        return _left_out(path, reading, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
 
 
 def _is_minified(text: str) -> bool:
@@ -135,11 +133,14 @@ def _is_minified(text: str) -> bool:
     return statements * 200 > len(text)
 
 
-def _parsed(path: str, text: str, digest: bytes) -> FileRows:
-    language = languages.detect(path, text)
+def _parsed(path: str, text: str, digest: bytes, reading: Reading) -> FileRows:
+    language = languages.detect(languages.candidates(path, reading), text)
     facts = language.extract(text.encode())
     if len(facts.symbols) > _MOST_SYMBOLS:
-        return _left_out(path, f"has over {_MOST_SYMBOLS:,} symbols", digest)
+        return _left_out(path, reading, f"has over {_MOST_SYMBOLS:,} symbols", digest)
+    if not reading.docstrings:
+        for symbol in facts.symbols:
+            symbol.doc = ""
     problem, lines = facts.problem, facts.symbols[0].end_line
     content = make_content(facts, text, path, language.family)
     is_test, runs = language.is_test(path), language.runs(path)

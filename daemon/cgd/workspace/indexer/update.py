@@ -7,9 +7,11 @@ every file that depends on a key that the change touched; all in one transaction
 from pathlib import Path
 
 from cg.protocol.names import path_to_os
+from cgd import languages
 from cgd.link import keys, surface
 from cgd.link.project import make_unit
 from cgd.semantics.values import Unit
+from cgd.source import Reading
 from cgd.store.database import connect
 from cgd.store.write.rows import FileRows
 from cgd.store.write.writer import StoredFile, Writer
@@ -52,6 +54,8 @@ class _Update:
         self._touched: set[int] = set()
         self._changed: list[str] = []
         self._parsed: list[str] = []
+        self._symbols_before: dict[str, int] = {}
+        self._symbols_after: dict[str, int] = {}
         self._folders_before: dict[str, bool] = {}
 
     def run(self, parsers: Parsers, tell: Tell) -> Done:
@@ -66,6 +70,7 @@ class _Update:
             for path, stamp in sorted(job.stamps.items())
             if path not in job.left_out and (not stamp or path not in stored or stored[path].stamp != stamp)
         }
+        stale |= dict.fromkeys(self._read_otherwise())
         for done, (path, rows) in enumerate(parsers.read(job, stale), 1):
             if rows is None:
                 self._writer.restamp(stored[path].id, job.stamps[path])
@@ -76,7 +81,28 @@ class _Update:
         linked = self._relink(tell)
         if self._changed:
             self._writer.mark_changed()
-        return Done(changed=sorted(self._changed), parsed=len(self._parsed), linked=linked)
+        before, after = self._symbols_before, self._symbols_after
+        return Done(
+            changed=sorted(self._changed),
+            parsed=len(self._parsed),
+            linked=linked,
+            added=sorted(after.keys() - before.keys()),
+            removed=sorted(before.keys() - after.keys()),
+            modified=sorted(each for each, digest in after.items() if before.get(each, digest) != digest),
+        )
+
+    def _read_otherwise(self) -> list[str]:
+        """Take up new settings, and return the files that they make a difference to."""
+        old, new = self._writer.reading(), self._job.reading
+        if old == new:
+            return []
+        self._writer.set_reading(new)
+
+        def treatment(path: str, reading: Reading) -> object:
+            possible = languages.candidates(path, reading)
+            return possible and (possible, reading.docstrings)
+
+        return [path for path in self._job.stamps if treatment(path, old) != treatment(path, new)]
 
     def _stored(self) -> dict[str, StoredFile]:
         job = self._job
@@ -89,6 +115,10 @@ class _Update:
         if old is None or new is None:
             self._note_presence(path)
         before = self._unit(path) if old else None
+        if old:
+            self._symbols_before |= {f"{path}#{each}": digest for each, digest in self._writer.digests(old.id)}
+        if new and new.content:
+            self._symbols_after |= {f"{path}#{row.local_id}": row.digest for row in new.content.symbols if row.index}
         if new:
             job = self._job
             self._writer.put(new, job.stamps.get(path, 0), old.id if old else None, readable=path not in job.left_out)

@@ -13,7 +13,7 @@ import rignore
 
 from cgd.workspace.listing.git import with_folders
 
-_NEVER_SOURCE = frozenset({"node_modules", ".hg", ".svn", ".jj"})
+NEVER_SOURCE = frozenset({"node_modules", ".hg", ".svn", ".jj"})
 
 
 class PlainRules:
@@ -21,7 +21,7 @@ class PlainRules:
         self._root = root
 
     def visible(self, paths: list[str]) -> set[str]:
-        paths = [path for path in paths if path.rpartition("/")[2] not in _NEVER_SOURCE]
+        paths = [path for path in paths if path.rpartition("/")[2] not in NEVER_SOURCE]
         folders = {"", *with_folders(path.rpartition("/")[0] for path in paths)}
         found = {folder: _ignore_file(os.path.join(self._root, folder)) for folder in folders}
         ignore_files = {folder: text for folder, text in found.items() if text is not None}

@@ -16,6 +16,7 @@ import anyio.from_thread
 
 from cg.protocol.names import path_to_text
 from cgd.workspace.hints import Hints
+from cgd.workspace.listing.choice import Choice
 from cgd.workspace.listing.git import GitError, Repository, enclosing_dot_git
 from cgd.workspace.listing.plain import PlainRules
 from cgd.workspace.listing.stamps import ABSENT, UNTRUSTED, Inputs, differs, stamp_of
@@ -23,8 +24,8 @@ from cgd.workspace.listing.stamps import ABSENT, UNTRUSTED, Inputs, differs, sta
 Entry = int | str
 """A file's stamp, or the reason why the path must not be read."""
 
-_ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
-_MARKERS = _ENVIRONMENT_MARKERS | {".git", ".gitignore"}
+ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+_MARKERS = ENVIRONMENT_MARKERS | {".git", ".gitignore"}
 """The names that change what is shown of the folder that they are in."""
 _ATTEMPTS = 3
 
@@ -64,13 +65,14 @@ class _Doubts:
 class Tree:
     """Paths are as the operating system spells them, relative to the root, which is the empty path."""
 
-    def __init__(self, root: Path, *, hidden: Path, max_file_size: int, watch: Watch) -> None:
+    def __init__(self, root: Path, *, hidden: Path, max_file_size: int, choice: Choice, watch: Watch) -> None:
         self.entries: dict[str, Entry] = {}
         self.problem: str | None = None
         """Why the listing may differ from git's."""
         self._root = os.path.join(root, "")
-        self._hidden = self._relative(str(hidden))
+        self.hidden = self._relative(str(hidden))
         self._max_file_size = max_file_size
+        self.choice = choice
         self._watch = watch
         self._plain = PlainRules(self._root)
         self._folders: dict[str, _Folder] = {}
@@ -95,6 +97,11 @@ class Tree:
         while (parent := path.rpartition("/")[0]) and parent not in self._folders:
             path = parent
         return self._absolute(path)
+
+    def repository_of(self, path: str) -> str | None:
+        """Return the folder of the repository whose rules judge a path, if any does."""
+        governing = [folder for folder, repository in list(self._repositories.items()) if repository.governs]
+        return max((folder for folder in governing if path.startswith(folder and f"{folder}/")), key=len, default=None)
 
     def refresh(self, hints: Hints) -> set[str]:
         """Look where the hints point, and return the paths whose entries changed, came or went."""
@@ -216,17 +223,33 @@ class Tree:
         by_rules: dict[Rules, list[str]] = defaultdict(list)
         for path in paths:
             parent, _, name = path.rpartition("/")
-            if parent in self._folders and name != ".git" and path != self._hidden:
+            if parent in self._folders and name != ".git" and path != self.hidden:
                 by_rules[self._folders[parent].rules].append(path)
         found = []
         for rules, group in by_rules.items():
             visible = rules.visible(group)
             for path in group:
-                if path not in visible:
+                inner = self._chosen(path, rules, shown=path in visible)
+                if inner is None:
                     self._forget(path)
                 elif path not in self.entries and path not in self._folders:
-                    found += self._enter(path, rules)
+                    found += self._enter(path, inner)
         return found
+
+    def _chosen(self, path: str, rules: Rules, *, shown: bool) -> Rules | None:
+        """Apply the user's choice. Return the rules for what is inside a path, or None if it is not listed."""
+        choice = self.choice
+        if choice.is_empty:
+            return rules if shown else None
+        is_folder = (status := self._status(path)) is not None and stat.S_ISDIR(status.st_mode)
+        if choice.exclude.matching(path, is_folder=is_folder):
+            return None
+        if shown:
+            return rules
+        if choice.include.matching(path, is_folder=is_folder) or (is_folder and choice.leads_through(path)):
+            # A repository still knows what is tracked in an ignored folder. Plain rules would show it all.
+            return rules if isinstance(rules, Repository) else _NothingVisible()
+        return None
 
     def _enter(self, path: str, rules: Rules) -> list[str]:
         parent = self._folders.get(path.rpartition("/")[0])
@@ -256,7 +279,7 @@ class Tree:
         markers = {name: self._marker_stamp(path, name) for name in _MARKERS.intersection(names)}
         if repository := self._repository_at(path, ".git" in markers):
             rules = repository
-        elif rules is self._plain and path and not _ENVIRONMENT_MARKERS.isdisjoint(markers):
+        elif rules is self._plain and path and not ENVIRONMENT_MARKERS.isdisjoint(markers):
             rules = _NothingVisible()  # The folder is still watched, in case the marker goes.
         self._folders[path] = _Folder(rules, stamp, markers)
         return _inside(path, names)

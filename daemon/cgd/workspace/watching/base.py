@@ -47,3 +47,10 @@ class Watcher:
 
     def close(self) -> None:
         """Free what the watcher holds, once nothing else calls it."""
+
+
+class Unwatched(Watcher):
+    """Does nothing between questions."""
+
+    async def run(self) -> None:
+        await anyio.sleep_forever()

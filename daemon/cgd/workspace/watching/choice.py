@@ -8,8 +8,8 @@ import re
 import sys
 from pathlib import Path
 
-from cgd.workspace.settings import WatcherChoice
-from cgd.workspace.watching.base import Notify, Watcher
+from cgd.workspace.settings.schema import WatcherChoice
+from cgd.workspace.watching.base import Notify, Unwatched, Watcher
 from cgd.workspace.watching.inotify import InotifyWatcher, polling_because
 from cgd.workspace.watching.portable import PortableWatcher, SharedWatchfiles
 
@@ -19,6 +19,8 @@ _OCTAL_ESCAPE = re.compile(r"\\([0-7]{3})")
 
 
 def choose_watcher(choice: WatcherChoice, root: Path, notify: Notify, shared: SharedWatchfiles) -> Watcher:
+    if choice == "off":
+        return Unwatched(notify, "off (each question compares with the disk)")
     if choice == "poll":
         return Watcher(notify)
     if choice == "watchfiles" or sys.platform != "linux":

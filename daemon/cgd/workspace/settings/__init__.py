@@ -1,0 +1,1 @@
+"""Settings: what there are, where each value comes from, and how one is changed."""
