@@ -43,6 +43,7 @@ class Handler:
 
 
 async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
+    reply: Reply
     reply, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
     reply.notes = [*notes, *reply.notes]
     return reply
