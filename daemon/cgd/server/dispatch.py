@@ -43,8 +43,8 @@ class Handler:
 
 
 async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
-    reply: Reply
-    reply, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
+    answered, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
+    reply: Reply = answered
     reply.notes = [*notes, *reply.notes]
     return reply
 
