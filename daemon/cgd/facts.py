@@ -25,6 +25,8 @@ class Role:
     TYPE: Final = 4
     MACRO: Final = 8
     ANY: Final = 15
+    EXTENSION: Final = 16
+    """A member for another type, which only `Extended` finds. An import that passes it on has this role too."""
 
 
 # Expressions. `None` is the expression about which nothing is known. The declared type of a
@@ -180,10 +182,22 @@ class Intrinsic(_Expression, frozen=True, tag=22):
     operands: tuple[Expr, ...] = ()
 
 
+class Extended(Member, frozen=True, tag=23):
+    """A member, or failing that an extension that is in scope where the name is written.
+
+    An extension is bound under its name in `Role.EXTENSION`. The binding's symbol, or else that
+    symbol's parent, has the type that it extends as its `subject`. Its `parameters` omit the receiver.
+    """
+
+    written: Name
+    call: int = NONE
+    """The call that it is the callee of, if a namesake that does not take the arguments is to be passed over."""
+
+
 Expr = (
     Name | Member | Result | Apply | Imported | Defined | InstanceOf | TypeOf | Generic | This | Super | Either
     | Fallback | Literal | Sequence | Item | Concat | Builtin | SpaceOf | InRole | Expected | ParameterOf | Intrinsic
-    | None
+    | Extended | None
 )  # fmt: skip
 
 
@@ -296,7 +310,10 @@ class Symbol(_Record):
     decorators: tuple[Expr, ...] = ()
     type_parameters: tuple[Expr, ...] = ()
     subject: Expr = None
-    """For a hidden type that adds members and bases to a type declared elsewhere, a value of that type."""
+    """For a hidden type that adds members and bases to a type declared elsewhere, a value of that type.
+
+    Likewise for an extension that is found by what is in scope: see `Extended`.
+    """
     modifiers: tuple[str, ...] = ()
     """Words that only the language's own rules read."""
     signature: str = ""

@@ -10,7 +10,7 @@ from cgd.link.arguments import pair, passes_receiver
 from cgd.link.memo import memoised
 from cgd.link.types import Inferred, Types, mentions_variables
 from cgd.semantics.rules import Fit
-from cgd.semantics.values import Class, Declared, External, Function, Instance, Unit, Value, Values, union
+from cgd.semantics.values import EXTERNAL, Class, Declared, External, Function, Instance, Unit, Value, Values, union
 
 NO_ARGUMENTS = Call(None, 0, 0)
 _MISFIT = Fit.NEVER * 1000
@@ -78,6 +78,16 @@ class Calls(Types):
             cost += min(fits, default=Fit.UNSURE)
         return cost
 
+    def takes(self, unit: Unit, callees: Values, call: Call) -> bool:
+        """Whether any callee may take a call's arguments."""
+        return any(
+            not isinstance(each, Function) or unit.rules.applies(self, unit, each, call)
+            for each in callees or (EXTERNAL,)
+        )
+
+    def may_take(self, unit: Unit, function: Function, call: Call) -> bool:
+        return self._cost(unit, function, call) < Fit.NEVER
+
     def constructors(self, unit: Unit, callee: Class, call: Call) -> Values:
         name = callee.symbol.unit.rules.constructor
         if not name:
@@ -132,6 +142,8 @@ class Calls(Types):
         """Infer type variables from the arguments; for a callback's sake, from no callback after it."""
         inferred: Inferred = {}
         reached = False
+        if passes_receiver(function) and call.arguments and (subject := function.symbol.symbol.subject):
+            self.infer(self.evaluate(function.symbol.unit, subject), self.evaluate(unit, call.arguments[0]), inferred)
         for place, argument, index in pair(function, call)[0]:
             reached = reached or place == before
             if place != before and not (reached and isinstance(argument, Defined)):

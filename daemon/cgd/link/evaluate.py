@@ -9,7 +9,7 @@ from typing import Any
 
 from cgd import facts
 from cgd.facts import Binding, Call, Expr, Is, Role
-from cgd.link.calls import Calls
+from cgd.link.extensions import Extensions
 from cgd.link.memo import memoised
 from cgd.semantics.values import (
     Class,
@@ -33,7 +33,7 @@ from cgd.semantics.values import (
 _MOST_ITEMS = 12
 
 
-class Evaluator(Calls):
+class Evaluator(Extensions):
     def evaluate(self, unit: Unit, expression: Expr, role: int = Role.VALUE) -> Values:
         if expression is None:
             return ()
@@ -76,6 +76,12 @@ class Evaluator(Calls):
         if len(bases) == 1:
             return self._member_of(unit, bases[0], expression.name, role)
         return union([self._member_of(unit, base, expression.name, role) for base in bases])
+
+    def _extended(self, unit: Unit, expression: facts.Extended, role: int) -> Entries:
+        return union(
+            self.member_or_extension(unit, base, self._member_of(unit, base, expression.name, role), expression, role)
+            for base in self.evaluate(unit, expression.base)
+        )
 
     def _member_of(self, unit: Unit, base: Value, name: str, role: int) -> Entries:
         if isinstance(base, External):
@@ -203,6 +209,7 @@ class Evaluator(Calls):
 _LOOK_UPS: dict[type, Callable[[Evaluator, Unit, Any, int], Entries]] = {
     facts.Name: Evaluator.look_up_name,
     facts.Member: Evaluator._member,
+    facts.Extended: Evaluator._extended,
     facts.Builtin: Evaluator._builtin,
     facts.Fallback: Evaluator._fallback,
     facts.Intrinsic: Evaluator._intrinsic,

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from cgd.facts import END, NONE, Call, Defined, Expected, Facts, Name, Parameter, Result, Scope, space_name
+from cgd.facts import END, NONE, Call, Defined, Expected, Extended, Facts, Name, Parameter, Result, Scope, space_name
 from cgd.link import keys
 from cgd.semantics.values import Unit
 
@@ -114,6 +114,9 @@ class _Surface:
         match part:
             case Name():
                 return self._name_form(part)
+            case Extended():
+                call = None if part.call == NONE else self._call_form(part.call)
+                return "extended", self._form(part.base), self._name_form(part.written), call
             case Defined():
                 return "defined", self._symbol_form(part.symbol)
             case Result():

@@ -138,5 +138,9 @@ class Resolver(ABC):
         """Drop the overloads that a call does not mean."""
 
     @abstractmethod
+    def may_take(self, unit: Unit, function: Function, call: Call) -> bool:
+        """Whether a call's arguments pair with a function's parameters, and none surely fails to `Rules.fit`."""
+
+    @abstractmethod
     def apply(self, unit: Unit, callees: Values, call: Call | None = None) -> Values:
         """Return what a call gives; by default one with no arguments."""

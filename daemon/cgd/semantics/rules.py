@@ -13,6 +13,7 @@ from typing import ClassVar, Final
 from cgd.facts import Call, Expr, Is, Role
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import (
+    Class,
     Declared,
     Entries,
     External,
@@ -87,6 +88,18 @@ class Rules(ABC):
         """Return the space in which a type's extensions (see `Symbol.subject`) are published under its name."""
         return None
 
+    def global_extensions(self, resolver: Resolver, unit: Unit, name: str) -> Iterable[Entries]:
+        """Return the extensions that no scope of the file has, in groups of equal rank, nearest first."""
+        return (self.global_name(resolver, unit, name, Role.EXTENSION),)
+
+    def extension_fit(self, resolver: Resolver, receiver: Value, subject: Value) -> int:
+        """Return how well a receiver suits an extension's subject. `Fit.UNSURE` leaves the call open."""
+        return receiver_fit(resolver, receiver, subject)
+
+    def applies(self, resolver: Resolver, unit: Unit, function: Function, call: Call) -> bool:
+        """Whether a function may take a call's arguments, and so hides the extensions that are further off."""
+        return resolver.may_take(unit, function, call)
+
     def linearize(self, ancestries: Sequence[Values]) -> Values:
         """Order the ancestors, given each direct base's ancestry. By default a shared one comes after its heirs."""
         last: dict[object, Value] = {}
@@ -158,3 +171,37 @@ def _fit_by_ancestry(ancestry: Values, parameter: Instance) -> int:
             return min(distance * Fit.INHERITED, Fit.GENERIC - 1)
     own = ancestry[0] if ancestry else None
     return Fit.UNSURE if isinstance(own, Instance) and own.symbol.flags & Is.TYPE_VARIABLE else Fit.NEVER
+
+
+def receiver_fit(resolver: Resolver, receiver: Value, subject: Value, *, bounded: bool = True) -> int:
+    """Return the cost of taking a receiver for an extension's subject. Outside types are told apart by name."""
+    if isinstance(subject, Instance) and subject.symbol.flags & Is.TYPE_VARIABLE:
+        bounds = resolver.bases(subject.symbol) if bounded else ()
+        return max([Fit.GENERIC, *(receiver_fit(resolver, receiver, each, bounded=False) for each in bounds)])
+    if isinstance(receiver, Tuple) and receiver.whole:
+        receiver = receiver.whole
+    if isinstance(receiver, Class) or isinstance(subject, Class):
+        is_same = isinstance(receiver, Class) and isinstance(subject, Class) and receiver.symbol is subject.symbol
+        return Fit.EXACT if is_same else Fit.NEVER
+    cost = Fit.NEVER
+    for distance, ancestor in enumerate(
+        resolver.ancestry(receiver.symbol) if isinstance(receiver, Instance) else (receiver,)
+    ):
+        if isinstance(ancestor, External) and isinstance(subject, External) and ancestor.name == subject.name != "":
+            return min(distance * Fit.INHERITED, Fit.GENERIC - 1)
+        if isinstance(ancestor, Instance) and isinstance(subject, Instance) and ancestor.symbol is subject.symbol:
+            seen = resolver.as_ancestor(receiver, subject.symbol) or ancestor
+            clash = any(
+                min(receiver_fit(resolver, one, other, bounded=bounded) for one in ours for other in theirs)
+                >= Fit.NEVER
+                for ours, theirs in zip(seen.arguments, subject.arguments, strict=False)
+                if ours and theirs and not _is_variable(ours[0])
+            )
+            return Fit.NEVER if clash else min(distance * Fit.INHERITED, Fit.GENERIC - 1)
+        if not isinstance(ancestor, Instance) and (not isinstance(subject, Instance) or subject.symbol.is_builtin):
+            cost = Fit.UNSURE
+    return cost
+
+
+def _is_variable(value: Value) -> bool:
+    return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)
