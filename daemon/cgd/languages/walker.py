@@ -21,7 +21,7 @@ _LONGEST_DOC = 2000
 _LONGEST_LITERAL = 160
 _LONGEST_CONDITION = 120
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*[*!]?|//[/!]?|\*(?!/)|#+|--+) ?|\s*\*/\s*$", re.MULTILINE)
-_LOOSE_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+_LOOSE_BRACKETS = (("( ", "("), ("[ ", "["), (", )", ")"), (", ]", "]"), (" )", ")"), (" ]", "]"))
 _ERROR_KIND = 0xFFFF
 
 
@@ -64,7 +64,9 @@ def shortened(text: str, longest: int) -> str:
 
 def one_line(text: str, longest: int = _LONGEST_SIGNATURE) -> str:
     if "\n" in text:
-        text = _LOOSE_BRACKETS.sub("", " ".join(text[: longest * 8].split()))
+        text = " ".join(text[: longest * 8].split())[: longest * 2]
+        for loose, tight in _LOOSE_BRACKETS:
+            text = text.replace(loose, tight)
     return shortened(text.strip(), longest)
 
 
@@ -96,13 +98,16 @@ class Walker(Builder):
             return None
         if handler := self._handlers.get(node.kind_id):
             return handler(self, node)
-        for child in node.named_children:
-            self.visit(child)
+        self.visit_children(node)
         return None
 
     def visit_children(self, node: Node) -> None:
+        handlers = self._handlers
         for child in node.named_children:
-            self.visit(child)
+            if handler := handlers.get(child.kind_id):
+                handler(self, child)
+            elif child.named_child_count:
+                self.visit_children(child)
 
     def visit_field(self, node: Node, field: str) -> Expr:
         return self.visit(node.child_by_field_name(field))
@@ -148,16 +153,17 @@ class Walker(Builder):
         container: str | None = None,
     ) -> int:
         """Add a symbol, by default in the current one. Set its other fields through `symbols`, and bind its name."""
-        start = line_of(span)
-        name_line = line_of(name_node) if name_node else start
+        start = span.start_point[0] + 1
+        name_line = name_node.start_point[0] + 1 if name_node else start
         parent = self.owner if parent is None else parent
         symbol = Symbol("", name, kind, parent, start, last_line_of(span), name_line, flags, container)
-        symbol.signature, symbol.doc = signature, shortened(doc, _LONGEST_DOC)
+        symbol.signature, symbol.doc = signature, doc and shortened(doc, _LONGEST_DOC)
         return self.add_symbol(symbol)
 
     def call(self, callee: Expr, name_node: Node, how: int = Calling.PLAIN) -> int:
         """Add a call at the line of the callee's name. Set its arguments through `calls`."""
-        return self.add_call(Call(callee, name_node.start_point[0] + 1, self.source, (), (), how))
+        self.calls.append(Call(callee, name_node.start_point[0] + 1, self.source, (), (), how))
+        return len(self.calls) - 1
 
     def guard(self, condition: Node | None, body: Node | None, *, holds: bool = True) -> None:
         """Record that a body runs only if a condition holds, or only if it does not."""

@@ -125,7 +125,7 @@ class Linker(Evaluator):
     def _link_mentions(self, unit: Unit) -> dict[tuple[int, int, int, Declared], int]:
         """Return each distinct edge with its manner."""
         found: dict[tuple[int, int, int, Declared], int] = {}
-        known: dict[tuple[Expr, int, int], list[Target]] = {}
+        known: dict[tuple[Expr, int, int], list[tuple[int, Declared, int]]] = {}
         manners = MentionManners(unit.facts)
         for mention in unit.facts.mentions:
             question = mention.target, mention.edge, mention.role
@@ -133,12 +133,14 @@ class Linker(Evaluator):
             if targets is None:
                 self.memo.begin_question()
                 try:
-                    targets = known[question] = self.mentioned(unit, mention)
+                    targets = known[question] = [
+                        (kind, target, manners.of(mention, target)) for kind, target in self.mentioned(unit, mention)
+                    ]
                 except TooInvolvedError:
                     continue
-            for kind, target in targets:
+            for kind, target, manner in targets:
                 edge = mention.source, mention.line, kind, target
-                found[edge] = manners.of(mention, target) or found.get(edge, Manner.PLAIN)
+                found[edge] = manner or found.get(edge, Manner.PLAIN)
         return found
 
     def callee_entries(self, unit: Unit, call: Call) -> Entries:
@@ -146,11 +148,15 @@ class Linker(Evaluator):
 
     def call_targets(self, unit: Unit, call: Call, entries: Entries) -> tuple[list[Target], bool]:
         """Return where a call leads in the project, and whether it may leave the project."""
-        role = call.role
         if not entries:
             return [], False
-        if len(entries) == 1 and type(entries[0]) is External:
-            return [], True
+        if len(entries) == 1:  # Nearly all calls leave the project or name one function.
+            entry = entries[0]
+            if type(entry) is External:
+                return [], True
+            if type(entry) is Found and not call.how and (function := self._function_bound(entry)):
+                return ([], True) if function.is_builtin else (self._in_graph(unit, [(Edge.CALLS, function)]), False)
+        role = call.role
         holders = () if call.how == Calling.DELEGATE else self._holders(entries, role)
         if holders:
             kind = Edge.INSTANTIATES if call.how == Calling.NEW else Edge.CALLS
@@ -165,6 +171,13 @@ class Linker(Evaluator):
             leaves = any(isinstance(callee, External) for callee in callees)
         inside = [target for target in found if target[1].unit.id != PRELUDE_ID]
         return self._in_graph(unit, inside), leaves or len(inside) < len(found)
+
+    def _function_bound(self, entry: Found) -> Declared | None:
+        binding = entry.binding
+        if type(binding.value) is not Defined or binding.symbol != binding.value.symbol:
+            return None
+        symbol = self.symbol_at(entry.unit, binding.symbol)
+        return None if symbol.flags & Is.TYPE else symbol
 
     def _holders(self, entries: Entries, role: int) -> tuple[Declared, ...]:
         """Return the variables that are called, unless they are only other names for functions."""

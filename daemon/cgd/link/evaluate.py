@@ -49,7 +49,7 @@ class Evaluator(Extensions):
     def values_of(self, entries: Entries, role: int = Role.VALUE) -> Values:
         if len(entries) == 1:
             return self._entry_values(entries[0], role)
-        return union([self._entry_values(entry, role) for entry in entries])
+        return union([self._entry_values(entry, role) for entry in entries]) if entries else ()
 
     def _entry_values(self, entry: Entry, role: int) -> Values:
         if not isinstance(entry, Found):
@@ -75,7 +75,7 @@ class Evaluator(Extensions):
         bases = self.evaluate(unit, expression.base, Role.TYPE if role == Role.TYPE else Role.VALUE)
         if len(bases) == 1:
             return self._member_of(unit, bases[0], expression.name, role)
-        return union([self._member_of(unit, base, expression.name, role) for base in bases])
+        return union([self._member_of(unit, base, expression.name, role) for base in bases]) if bases else ()
 
     def _extended(self, unit: Unit, expression: facts.Extended, role: int) -> Entries:
         return union(

@@ -32,6 +32,8 @@ from cgd.semantics.values import (
 
 def seen_from_afar(bindings: list[Binding], role: int) -> list[Binding]:
     """Return the bindings that may hold at an unknown time."""
+    if len(bindings) == 1:
+        return bindings if bindings[0].roles & role and not bindings[0].traits & Bound.NARROWING else []
     possible = [each for each in bindings if each.roles & role and not each.traits & Bound.NARROWING]
     if len(possible) < 2:
         return possible

@@ -7,7 +7,7 @@ cycles count the work that an entry saved as if it had been done again.
 
 import functools
 from collections.abc import Callable, Hashable
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 MAX_DEPTH = 160
 MAX_CUTS = 300
@@ -51,7 +51,7 @@ class Memo:
             self._lowest_cut = min(self._lowest_cut, self.active[key])
             self._note_cycles(1, {key})
             return ()
-        return self._fill(key, compute, owner)
+        return self.fill(key, compute, owner)
 
     def reach(self, depth: int) -> None:
         if depth > self.deepest:
@@ -65,19 +65,15 @@ class Memo:
         if self.cuts > MAX_CUTS:
             raise TooInvolvedError
 
-    def _fill(self, key: Key, compute: Callable[..., tuple[Any, ...]], owner: object) -> tuple[Any, ...]:
+    def fill(self, key: Key, compute: Callable[..., tuple[Any, ...]], owner: object) -> tuple[Any, ...]:
         active = self.active
         depth = len(active) + 1
         if depth > MAX_DEPTH:
             raise TooInvolvedError
-        used, deepest, cuts, lowest_cut, in_cycles = (
-            self.used,
-            self.deepest,
-            self.cuts,
-            self._lowest_cut,
-            self._in_cycles,
-        )
-        self.used, self.deepest, self._lowest_cut, self._in_cycles = set(), depth, _NO_CUT, None
+        used, deepest, cuts = self.used, self.deepest, self.cuts
+        lowest_cut, in_cycles = self._lowest_cut, self._in_cycles
+        self.used, self.deepest = set(), depth
+        self._lowest_cut, self._in_cycles = _NO_CUT, None
         active[key] = depth
         try:
             value = compute(owner, *key[1:])
@@ -110,18 +106,21 @@ def memoised(
     method: Callable[Concatenate[Owner, P], tuple[T, ...]],
 ) -> Callable[Concatenate[Owner, P], tuple[T, ...]]:
     """Memoise a method by its positional arguments. In a cycle it returns ()."""
+    head = (method,)
 
     @functools.wraps(method)
-    def recall(owner: Owner, /, *arguments: P.args, **_: P.kwargs) -> tuple[T, ...]:
+    def recall(owner: Owner, *arguments: Hashable) -> tuple[T, ...]:
+        # The common cases of `Memo.recall` are repeated here, because this is the linker's hottest path.
         memo = owner.memo
-        key: Key = (method, *arguments)
+        key = head + arguments
         entry = memo.entries.get(key)
-        if entry is None or entry[4] is not None:
+        if entry is None and key not in memo.active:
+            return memo.fill(key, method, owner)
+        if entry is None or entry[4] is not None or (depth := len(memo.active) + entry[2]) > MAX_DEPTH:
             return memo.recall(key, method, owner)
-        # The common case of `Memo.recall`, repeated here because it is the linker's hottest path.
         memo.used |= entry[1]
-        if (depth := len(memo.active) + entry[2]) > memo.deepest:
-            memo.reach(depth)
+        if depth > memo.deepest:
+            memo.deepest = depth
         return entry[0]
 
-    return recall
+    return cast(Callable[Concatenate[Owner, P], tuple[T, ...]], recall)

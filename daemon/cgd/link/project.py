@@ -5,6 +5,7 @@ here is thrown away only between files, since values refer to units by identity.
 """
 
 from collections.abc import Callable, Hashable
+from itertools import islice
 from typing import Protocol, TypeVar
 
 from cgd.facts import Facts
@@ -17,7 +18,8 @@ from cgd.semantics.values import PRELUDE_ID, Declared, Unit
 T = TypeVar("T")
 
 # A unit costs about ten times its weight in bytes; an entry of the memo, about 700.
-_MOST_WEIGHT = 9_000_000
+_MOST_WEIGHT = 15_000_000
+_FEWEST_WEIGHT = 6_000_000
 _MOST_ENTRIES = 120_000
 
 
@@ -39,9 +41,18 @@ def make_unit(file_id: int, path: str, language_name: str, facts: Facts) -> Unit
     return Unit(file_id, path, language.name, language.family, facts, language.rules())
 
 
+def _unit_of(subject: object) -> object:
+    """Return the file that a unit, symbol, binding or value belongs to."""
+    if type(subject) is Unit:
+        return subject
+    return getattr(subject, "unit", None) or getattr(getattr(subject, "symbol", None), "unit", None)
+
+
 class Project(Resolver):
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, linkers: int = 1) -> None:
+        """The more `linkers` there are at work, the less each may hold."""
         self.memo = Memo()
+        self._most_weight = max(min(_MOST_WEIGHT, 2 * _MOST_WEIGHT // linkers), _FEWEST_WEIGHT)
         self._files = files
         self._units: dict[str, Unit | None] = {}
         self._preludes: dict[str, Unit] = {}
@@ -56,13 +67,28 @@ class Project(Resolver):
         for path in paths:
             self._units.pop(path, None)
 
+    def done_with(self, unit: Unit, older_entries: int) -> None:
+        """Free a file that no other has needed, as most tests, with what the memo learnt of it since it held so many.
+
+        Its memory is then reused while the processor still caches it, and what all files share stays longer.
+        """
+        if unit.path in self._wanted:
+            return
+        entries = self.memo.entries
+        for key in list(islice(reversed(entries), max(0, len(entries) - older_entries))):
+            if len(key) > 1 and _unit_of(key[1]) is unit:
+                del entries[key]
+        self._weight -= self._weights.pop(unit.path, 0)
+        del self._units[unit.path]
+        unit.release()
+
     def trim(self) -> None:
         """Keep memory bounded, however large the project. Call it between files."""
-        if self._weight <= _MOST_WEIGHT and len(self.memo.entries) <= _MOST_ENTRIES:
+        if self._weight <= self._most_weight and len(self.memo.entries) <= _MOST_ENTRIES:
             return
         self.memo.entries.clear()
         kept = {path: weight for path, weight in self._weights.items() if path in self._wanted}
-        if sum(kept.values()) > _MOST_WEIGHT * 3 // 4:
+        if sum(kept.values()) > self._most_weight * 3 // 4:
             kept = {}
         for path in self._units.keys() - kept.keys():
             if unit := self._units.pop(path):
@@ -134,6 +160,6 @@ class Project(Resolver):
         return self.memo.recall((compute, *arguments), compute, self)
 
     def symbol_at(self, unit: Unit, index: int) -> Declared:
-        declared = unit.declared(index)
+        declared = unit.known.get(index) or unit.declared(index)
         self.memo.used.add(declared.key)
         return declared

@@ -7,6 +7,7 @@ expression evaluates to `Values`, every value that it may have; the empty tuple 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 from zlib import crc32
 
@@ -18,12 +19,13 @@ if TYPE_CHECKING:
     from cgd.semantics.rules import Rules
 
 PRELUDE_ID = 0
+_NO_FACTS = Facts([], [], [], [], {})
 
 
 class Unit:
     """One file's facts. Rules may read any of their own file's, and other files' only through the resolver."""
 
-    __slots__ = ("_declared", "_published", "facts", "family", "id", "language", "path", "rules", "salt")
+    __slots__ = ("_published", "facts", "family", "id", "known", "language", "path", "rules", "salt")
 
     def __init__(self, file_id: int, path: str, language: str, family: str, facts: Facts, rules: Rules) -> None:
         self.id = file_id
@@ -33,13 +35,13 @@ class Unit:
         self.facts = facts
         self.rules = rules
         self.salt = crc32(path.encode())
-        self._declared: dict[int, Declared] = {}
+        self.known: dict[int, Declared] = {}
         self._published: dict[str, list[Scope]] | None = None
 
     def declared(self, index: int) -> Declared:
-        found = self._declared.get(index)
+        found = self.known.get(index)
         if found is None:
-            found = self._declared[index] = Declared(self, index)
+            found = self.known[index] = Declared(self, index)
         return found
 
     def published_scopes(self, name: str) -> list[Scope]:
@@ -51,8 +53,9 @@ class Unit:
         return self._published.get(name, [])
 
     def release(self) -> None:
-        """Break the cycle with its symbols, so that it is freed without the garbage collector."""
-        self._declared.clear()
+        """Free its facts, whoever still refers to it, and without the garbage collector. It is of no use after."""
+        self.known.clear()
+        self.facts, self._published = _NO_FACTS, None
 
 
 class Declared:
@@ -163,15 +166,17 @@ Entries = tuple[Entry, ...]
 """The outcome of a look-up: bindings, or values that no binding holds, such as a submodule."""
 
 T = TypeVar("T")
+_flattened = chain.from_iterable
 
 
 def union(groups: Iterable[tuple[T, ...]]) -> tuple[T, ...]:
     """Join in order, without repeats."""
-    return tuple({item: None for group in groups for item in group})
+    joined = tuple(_flattened(groups))
+    return joined if len(joined) < 2 else tuple(dict.fromkeys(joined))
 
 
 def all_external(entries: Entries) -> bool:
-    return all(type(entry) is External for entry in entries)
+    return not entries or (type(entries[0]) is External and all(type(entry) is External for entry in entries))
 
 
 def types_of(values: Values) -> Values:

@@ -23,6 +23,7 @@ from cgd.facts import (
     Item,
     Literal,
     Member,
+    Mention,
     Name,
     Result,
     Sequence,
@@ -35,6 +36,9 @@ from cgd.languages.python.annotations import TYPE_FORMS, Annotations, last_name,
 from cgd.languages.walker import literal
 
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "|": "__or__", "&": "__and__"}
+_SPECIAL_RESULTS = frozenset({"cast", "super", "type", "getattr"})
+_UNUSUAL_ARGUMENTS = frozenset({"keyword_argument", "list_splat", "dictionary_splat", "comment", "lambda"})
+_QUOTES = b"\"'"
 MOST_ITEMS = 200
 _BOOLEAN = Literal("bool")
 
@@ -75,25 +79,36 @@ class Expressions(Annotations):
         raise NotImplementedError
 
     def on_identifier(self, node: Node) -> Expr:
-        name = self.name(node)
-        if name.name == self.receiver:
-            return self.receiver_value or name
-        self.mention(name, node.start_point[0] + 1)
+        start = node.start_byte
+        text = self.code[start : node.end_byte].decode()
+        if text == self.receiver:
+            return self.receiver_value or Name(text, self.scope, start)
+        name = Name(text, self.scope, start)
+        scope = self.scopes[self.scope]
+        bindings = scope.names.get(text)
+        if not (
+            bindings and scope.deferred and len(bindings) == 1 and not bindings[0].traits and bindings[0].symbol < 0
+        ):
+            # Most names are a function's plain variables, which refer to no symbol and are as simple as can be.
+            self.written_names.append(name)
+            self.mentions.append(Mention(name, node.start_point[0] + 1, self.source))
         return name
 
     def on_attribute(self, node: Node) -> Expr:
         member, name = self._attribute(node)
-        self.mention(member, name.start_point[0] + 1)
+        if member.base is not None:
+            self.mentions.append(Mention(member, name.start_point[0] + 1, self.source))
         if member.name in self.narrowed_attributes:
             return Fallback(self.name(node), member)  # Its narrowing is bound under the whole dotted text.
         return member
 
     def _attribute(self, node: Node) -> tuple[Member, Node]:
-        children = node.named_children
-        return Member(self.visit(children[0]), self.text(children[-1])), children[-1]
+        children = node.children
+        name = children[-1]
+        return Member(self.visit(children[0]), self.code[name.start_byte : name.end_byte].decode()), name
 
     def on_call(self, node: Node) -> Expr:
-        children = node.named_children
+        children = node.children
         function, arguments = children[0], children[-1]
         callee: Expr
         match function.type:
@@ -105,11 +120,12 @@ class Expressions(Annotations):
                 callee = self.visit(function)
         index = self.call(callee, function)
         call = self.calls[index]
-        if arguments.type == "argument_list":
-            self._arguments(index, arguments)
-        else:
+        if arguments.type != "argument_list":
             call.arguments = (self.visit(arguments),)
-        return self._special_result(call, arguments) or Result(index)
+        elif arguments.named_child_count:
+            self._arguments(index, arguments)
+        is_special = getattr(callee, "name", None) in _SPECIAL_RESULTS
+        return (is_special and self._special_result(call, arguments)) or Result(index)
 
     def _arguments(self, index: int, node: Node) -> None:
         call = self.calls[index]
@@ -117,8 +133,10 @@ class Expressions(Annotations):
         keywords = []
         for child in node.named_children:
             kind = child.type
-            if kind == "keyword_argument":
-                parts = child.named_children
+            if kind not in _UNUSUAL_ARGUMENTS and not call.spreads:
+                positional.append(self.visit(child))
+            elif kind == "keyword_argument":
+                parts = child.children
                 keyword = self.text(parts[0])
                 keywords.append((keyword, self._argument(parts[-1], index, keyword)))
             elif kind in ("list_splat", "dictionary_splat") or (call.spreads and kind != "comment"):
@@ -168,6 +186,9 @@ class Expressions(Annotations):
         return Item(base, int(key) if key.isdecimal() and len(key) < 4 else None, "__getitem__")
 
     def on_string(self, node: Node) -> Expr:
+        text = self.code[node.start_byte : node.end_byte]
+        if len(text) > 2 and text[0] in _QUOTES and text[0] != text[1]:  # Most need no look at their parts.
+            return literal("str", text[1:-1].decode(errors="replace"))
         children = node.named_children
         if len(children) == 3 and children[1].type == "string_content":
             return literal("str", self.text(children[1]))

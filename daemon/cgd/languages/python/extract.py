@@ -6,6 +6,7 @@ language fixes, such as `property`. So a call of a decorated function leads to t
 
 import copy
 import inspect
+import re
 
 from tree_sitter import Node
 
@@ -45,6 +46,7 @@ _ACCESSORS = {"setter", "deleter"}
 _METHOD_KINDS = {"__init__": "constructor"}
 _IMPLICIT_CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _MOST_RETURNS = 12
+_MAY_BE_DOCUMENTED = re.compile(rb"\s*(?:#|\w{0,2}[\"'])")
 
 
 def extract(source: bytes, language: str) -> Facts:
@@ -73,7 +75,9 @@ class _Definitions(Statements):
             self.notes["all"] = f" {' '.join(names)} "
 
     def _docstring(self, body: Node | None) -> str:
-        first = body.named_child(0) if body is not None and body.named_child_count else None
+        if body is None or not _MAY_BE_DOCUMENTED.match(self.code, body.start_byte):
+            return ""
+        first = body.named_child(0) if body.named_child_count else None
         while first is not None and first.type == "comment":
             first = first.next_named_sibling
         if first is not None and first.type == "expression_statement":
@@ -123,7 +127,7 @@ class _Definitions(Statements):
         listed = node.child_by_field_name("type_parameters")
         if listed is None:
             return self.scope
-        with self.inside(scope=self.new_scope(index)):
+        with self.inside(index, self.new_scope(index)):
             self._type_parameters(listed, index)
             return self.scope
 
@@ -182,8 +186,10 @@ class _Definitions(Statements):
         self.enclosing_class, self.receiver, self.block_end = outer
 
     def _header(self, node: Node) -> str:
-        colon = next((child for child in node.children if child.type == ":"), None)
-        return self.signature(node, colon)
+        for child in reversed(node.children):
+            if child.type == ":":
+                return self.signature(node, child)
+        return self.signature(node)
 
     def _bases(self, index: int, listed: Node | None) -> None:
         symbol = self.symbols[index]
@@ -229,8 +235,9 @@ class _Definitions(Statements):
                 receiver = TypeOf(receiver)
             elif not is_property:
                 self.symbols[index].flags |= Is.UNBOUND
-        with self.inside(index):
-            self._decorate(index, decorators)
+        if decorators:
+            with self.inside(index):
+                self._decorate(index, decorators)
         self._signature_and_body(index, node, receiver, marks)
         self._bind_function(index, span, marks, is_property=is_property)
 
@@ -266,8 +273,7 @@ class _Definitions(Statements):
 
     def _signature_and_body(self, index: int, node: Node, receiver: Expr, marks: set[str]) -> None:
         symbol = self.symbols[index]
-        with self.inside(index):
-            header_scope = self._type_parameter_scope(node, index)
+        header_scope = self._type_parameter_scope(node, index)
         parent = self._outside_classes() if header_scope == self.scope else header_scope
         scope = self.new_scope(index, parent=parent, deferred=True, hoists=True)
         outer = self.receiver, self.receiver_value, self.block_end, self.yields

@@ -50,6 +50,16 @@ class Statements(Expressions):
     # Assignment.
 
     def on_assignment(self, node: Node) -> Expr:
+        children = node.children
+        if len(children) == 3 and self.scope not in self.holders and children[1].type == "=":
+            target = children[0]
+            if target.type == "identifier":  # The usual case, a function's variable, declares no symbol.
+                value = self.visit(children[2])
+                self.assign(target, value, node.end_byte)
+                return value
+        return self._assignment(node)
+
+    def _assignment(self, node: Node) -> Expr:
         target, annotation = node.child_by_field_name("left"), node.child_by_field_name("type")
         right = node.child_by_field_name("right")
         if target is None:
@@ -126,7 +136,11 @@ class Statements(Expressions):
             for part in target.named_children:
                 self.assign(part, None if "splat" in kind else value, start)
         else:
-            if kind == "identifier" and (declared := self._declared.get((self.scope, self.text(target)))):
+            if (
+                self._declared
+                and kind == "identifier"
+                and (declared := self._declared.get((self.scope, self.text(target))))
+            ):
                 value = Fallback(value, declared) if isinstance(value, Result | Name | Member) else declared
             self._bind_target(target, value, start)
 

@@ -69,13 +69,16 @@ class StoredFiles:
 
     def symbol_id(self, file_id: int, index: int) -> int:
         """Return the row id of a symbol, given its place in its file's facts."""
+        return file_id << SLOT_BITS | self.slots(file_id)[index]
+
+    def slots(self, file_id: int) -> "array[int]":
         slots = self._slots.get(file_id)
         if slots is None:
             if len(self._slots) > _MOST_SLOT_TABLES:
                 self._slots.clear()
             packed = self._sql("SELECT slots FROM facts WHERE file = ?", (file_id,)).get
             slots = self._slots[file_id] = array("I", packed)
-        return file_id << SLOT_BITS | slots[index]
+        return slots
 
     def forget_slots(self) -> None:
         self._slots.clear()

@@ -4,7 +4,7 @@ Invariant: all the work that needs no database is done here, in a parse worker, 
 writer has only to insert.
 """
 
-from itertools import groupby
+from itertools import pairwise
 from zlib import crc32
 
 import msgspec
@@ -117,18 +117,16 @@ def own_lines(facts: Facts, text: str) -> dict[int, list[str]]:
     """Give each line to the smallest shown symbol that holds it, unless that is a field set in a method."""
     lines = text.split("\n")
     shown = [index for index, symbol in enumerate(facts.symbols) if not symbol.flags & Is.HIDDEN]
-    owners = [0] * len(lines)
+    owners, borders = [0] * len(lines), {0, len(lines)}
     symbols = facts.symbols
     for index in sorted(shown, key=lambda each: symbols[each].start_line - symbols[each].end_line):
         first, last = symbols[index].start_line - 1, min(symbols[index].end_line, len(lines))
         if first < last and _encloses(facts, owners[first], symbols[index].parent):
             owners[first:last] = [index] * (last - first)
+            borders.update((first, last))
     bodies: dict[int, list[str]] = {index: [] for index in shown}
-    start = 0
-    for owner, run in groupby(owners):
-        end = start + len(list(run))
-        bodies[owner] += lines[start:end]
-        start = end
+    for start, end in pairwise(sorted(borders)):
+        bodies[owners[start]] += lines[start:end]
     return bodies
 
 

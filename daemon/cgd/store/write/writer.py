@@ -101,8 +101,11 @@ class Writer:
         described = (rows.path, rows.path.rpartition("/")[2], stamp, rows.language, rows.family, readable)
         read = (content is not None, rows.problem, rows.hash, rows.lines, rows.is_test, rows.runs)
         counts = (len(content.symbols) - 1, sum(row.words for row in content.symbols)) if content else (0, 0)
+        if file_id:
+            self._sql("DELETE FROM files WHERE id = ?", (file_id,))
+        # A statement that might have to be undone, as with OR REPLACE, makes the text index flush its buffer.
         self._sql(
-            "INSERT OR REPLACE INTO files(id, path, name, stamp, language, family, readable, indexed, problem, hash,"
+            "INSERT OR FAIL INTO files(id, path, name, stamp, language, family, readable, indexed, problem, hash,"
             " lines, is_test, runs, symbols, words) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (file_id, *described, *read, *counts),
         )

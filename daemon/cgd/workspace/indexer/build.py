@@ -21,8 +21,7 @@ from cgd.workspace.indexer.pool import Lost, Pool, Work
 from cgd.workspace.jobs import Done, Job
 
 _SCRATCH = "building.db"
-# Neighbours share what they import, so a linker that gets a run of them reuses its memo.
-_FILES_IN_A_RUN = 16
+_FILES_IN_A_RUN = 4
 _FEWEST_FILES_TO_SHARE = 64
 
 Tell = Callable[[str, int, int], None]
@@ -81,13 +80,13 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
     connection = connect(scratch)
     paths = store.Writer(connection).indexed_paths()
     connection.close()  # SQLite cannot share a database that is open across a fork.
+    size = min(job.workers, len(paths) // _FEWEST_FILES_TO_SHARE)
 
     def prepare() -> Work:
-        linker = FileLinker(root, _reading(scratch))
-        return lambda task: msgspec.msgpack.encode(list(linker.link(paths[int(task) :][:_FILES_IN_A_RUN])))
+        linker = FileLinker(root, _reading(scratch), size)
+        return lambda task: msgspec.msgpack.encode(list(linker.link(paths[int(task) : int(task) + _FILES_IN_A_RUN])))
 
     pool = Pool(prepare)
-    size = min(job.workers, len(paths) // _FEWEST_FILES_TO_SHARE)
     pool.grow(size)
     writer = store.Writer(connect(scratch, writable=True))
     linked = _linked(pool, size, paths) if size else FileLinker(root, writer.connection).link(paths)

@@ -16,6 +16,7 @@ import apsw
 from cgd.link.edges import Linker, Links
 from cgd.link.memo import Memo
 from cgd.semantics.values import Unit
+from cgd.store.schema import SLOT_BITS
 from cgd.store.write.files import StoredFiles
 from cgd.store.write.writer import LinkRows
 
@@ -41,9 +42,9 @@ def _processor_limit(seconds: int) -> Iterator[None]:
 
 
 class FileLinker:
-    def __init__(self, root: Path, connection: apsw.Connection) -> None:
+    def __init__(self, root: Path, connection: apsw.Connection, linkers: int = 1) -> None:
         self.files = StoredFiles(root, connection)
-        self.linker = Linker(self.files)
+        self.linker = Linker(self.files, linkers)
 
     def forget(self, paths: list[str]) -> None:
         self.linker.forget(paths)
@@ -53,7 +54,10 @@ class FileLinker:
         for path in paths:
             self.linker.trim()
             if unit := self.linker.load(path):
-                yield self._rows(unit.id, *self._links(unit))
+                older_entries = len(self.linker.memo.entries)
+                rows = self._rows(unit.id, *self._links(unit))
+                self.linker.done_with(unit, older_entries)
+                yield rows
 
     def _links(self, unit: Unit) -> tuple[Links, str | None]:
         """A fault in one language's rules, or a file that takes without end, must not cost the whole index."""
@@ -73,17 +77,17 @@ class FileLinker:
 
     def _rows(self, file_id: int, links: Links, problem: str | None) -> LinkRows:
         symbol_id = self.files.symbol_id
+        base, slots = file_id << SLOT_BITS, self.files.slots(file_id)
+        targets = {each: symbol_id(each.unit.id, each.index) for each in {edge[3] for edge in links.edges}}
         places: dict[int, int] = {}
         edges = []
         for source, line, kind, target, manner in links.edges:
             place = places[line] = places.get(line, -1) + 1
-            edges.append(
-                (symbol_id(file_id, source), line, place, kind, symbol_id(target.unit.id, target.index), manner)
-            )
+            edges.append((base | slots[source], line, place, kind, targets[target], manner))
         open_calls = []
         for source, line, name in links.open_calls:
             place = places[line] = places.get(line, -1) + 1
-            open_calls.append((symbol_id(file_id, source), line, place, name))
+            open_calls.append((base | slots[source], line, place, name))
         return LinkRows(
             file_id, links.linked, links.external, problem, links.dependencies, sorted(edges), sorted(open_calls)
         )

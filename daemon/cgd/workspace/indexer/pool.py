@@ -38,6 +38,8 @@ class _Worker:
     tasks: int
     replies: int
     held: deque[bytes] = field(default_factory=deque)
+    share: deque[bytes] = field(default_factory=deque)
+    """The tasks that it gets next."""
     since: float = 0.0
 
     def has_room(self, most: int) -> bool:
@@ -61,28 +63,39 @@ class Pool:
     def run(
         self, tasks: Iterable[bytes], size: int, timeout: float | None = None, queued: int = _QUEUED_TASKS
     ) -> Iterator[tuple[bytes, bytes | Lost]]:
-        """Yield each task with its reply, as they come."""
+        """Yield each task with its reply, as they come.
+
+        A worker gets a stretch of neighbouring tasks, since those have most of their work in common.
+        """
         waiting = deque(tasks)
         for worker in list(self._workers):
             if select.select([worker.replies], [], [], 0)[0]:  # It died while idle.
                 self._end(worker)
         try:
-            while waiting or any(worker.held for worker in self._workers):
+            while waiting or any(worker.held or worker.share for worker in self._workers):
                 self.grow(min(size, len(waiting)))
-                self._hand_out(waiting, min(queued, 1 + len(waiting) // (2 * size)))
+                for worker in self._workers:
+                    self._hand_out(worker, waiting, queued)
                 yield from self._collect(waiting, timeout)
         finally:
-            for worker in [worker for worker in self._workers if worker.held]:
+            for worker in [worker for worker in self._workers if worker.held or worker.share]:
                 self._end(worker)
 
-    def _hand_out(self, waiting: deque[bytes], most: int) -> None:
-        for worker in self._workers:
-            while waiting and worker.has_room(most):
-                if not worker.held:
-                    worker.since = time.monotonic()
-                worker.held.append(waiting.popleft())
-                with contextlib.suppress(BrokenPipeError):  # Its death shows on the other pipe.
-                    frames.send(worker.tasks, worker.held[-1])
+    def _hand_out(self, worker: _Worker, waiting: deque[bytes], most: int) -> None:
+        if not worker.share:
+            self._find_share(worker, waiting)
+        while worker.share and worker.has_room(min(most, 1 + len(worker.share) // 4)):
+            if not worker.held:
+                worker.since = time.monotonic()
+            worker.held.append(worker.share.popleft())
+            with contextlib.suppress(BrokenPipeError):  # Its death shows on the other pipe.
+                frames.send(worker.tasks, worker.held[-1])
+
+    def _find_share(self, worker: _Worker, waiting: deque[bytes]) -> None:
+        """Take all that is waiting, or else the far half of the longest share."""
+        source = waiting or max((each.share for each in self._workers), key=len)
+        count = len(source) if source is waiting else (len(source) + 1) // 2
+        worker.share.extendleft([source.pop() for _ in range(count)])
 
     def _collect(self, waiting: deque[bytes], timeout: float | None) -> Iterator[tuple[bytes, bytes | Lost]]:
         busy = [worker for worker in self._workers if worker.held]
@@ -96,7 +109,7 @@ class Pool:
                 yield worker.held.popleft(), reply
             elif answered or (timeout is not None and now >= worker.since + timeout):
                 task = worker.held.popleft()
-                waiting.extendleft(reversed(worker.held))
+                waiting.extend([*worker.held, *worker.share])
                 self._end(worker)
                 yield task, Lost(timed_out=not answered)
 
