@@ -249,3 +249,65 @@ def test_files_of_other_platforms_give_way(check):
         #include "os.h"
         int main(void) { uptime(); spin(0); sem_post(0); }      // @calls linux spin
     """)
+
+
+def test_feature_tests_and_aliases_in_a_header_choose_the_branch(check):
+    check("""
+        === port.h
+        #define TARGET_WIDE 1
+        #define TARGET_NARROW 0
+        #define WIDE TARGET_WIDE
+        #define NARROW TARGET_NARROW
+        #define MY_HAS_BUILTIN(name) __has_builtin(name)
+        #if MY_HAS_BUILTIN(__builtin_ctzll) && MY_GNUC_VERSION_CHECK(3, 4)
+        #define COUNT __builtin_ctzll
+        #endif
+        #if MY_MSVC_VERSION_CHECK(18, 0)
+        #define SCAN _BitScanForward
+        #endif
+        === match.c
+        #include "port.h"
+        #if defined(COUNT) && WIDE
+        static int match(void) { return 1; }    // @def fast
+        #else
+        static int match(void) { return 2; }
+        #endif
+        #if defined(SCAN) || NARROW
+        static int scan(void) { return 1; }
+        #else
+        static int scan(void) { return 2; }     // @def plain
+        #endif
+        int run(void) { return match() + scan(); }  // @calls fast plain
+    """)
+
+
+def test_a_fragment_sees_the_static_functions_of_the_one_file_that_includes_it(check):
+    check("""
+        === cluster.c
+        static int cost(void) { return 1; }     // @def cost
+        static int twice(void) { return 1; }
+        #include "body_inc.h"
+        === split.c
+        static int twice(void) { return 2; }
+        #include "body_inc.h"
+        === stranger.c
+        static int cost(void) { return 3; }
+        static int apart(void) { return 3; }
+        === body_inc.h
+        static int sum(void) { return cost() + twice() + apart(); }  // @calls cost @open twice apart
+    """)
+
+
+def test_a_broken_compilation_database_is_reported_and_fails_nothing(check, client):
+    root = check("""
+        === compile_commands.json
+        [{"file": 3}]
+        === include/util.h
+        int util(void);
+        === util.c
+        int util(void) { return 0; }            // @def util
+        === main.c
+        #include <util.h>
+        int main(void) { return util(); }       // @calls util
+    """)
+    assert "not a compilation database" in str(client.status(root))

@@ -138,3 +138,35 @@ def test_syntax_that_the_grammar_refuses_costs_no_scope(check):
             flags.parse_name();                     // @calls - @open parse_name
         }
     """)
+
+
+def test_defaulted_members_and_conversions_out_of_line_are_definitions(check):
+    check("""
+        === source.cpp
+        struct Stream { bool ready() const { return true; } };  // @def ready ready
+        struct Source {
+          Source();
+          ~Source();
+          operator bool() const;
+          Stream stream;
+        };
+        Source::Source() = default;                 // @calls - @symbol Source.Source constructor
+        Source::~Source() MY_NOEXCEPT = default;    // @calls - @def destructor
+        inline Source::operator bool() const {
+          return stream.ready();                    // @calls ready
+        }
+        void end(Source *source) { source->~Source(); }  // @calls destructor
+    """)
+
+
+def test_hundreds_of_overloads_stay_open_and_still_hide_an_outer_namesake(check):
+    many = " ".join(f"void put(struct T{n} *);\n        " for n in range(401))
+    check(f"""
+        === many.cpp
+        void put(int) {{}}                  // @def outer
+        namespace generated {{
+        {many}
+        void inside() {{ put(1); }}         // @calls - @open put
+        }}
+        void outside() {{ put(1); }}        // @calls outer
+    """)

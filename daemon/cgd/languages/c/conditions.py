@@ -14,9 +14,10 @@ _PREDEFINED = {
     "__GNUC__": 12, "__STDC__": 1, "__STDC_HOSTED__": 1, "__x86_64__": 1, "__x86_64": 1, "__amd64__": 1,
     "__amd64": 1, "__LP64__": 1, "_LP64": 1, "__ELF__": 1, "__GLIBC__": 2, "__SSE2__": 1, "__SIZEOF_POINTER__": 8,
     "__SIZEOF_INT128__": 16, "__BYTE_ORDER__": 1234, "__ORDER_LITTLE_ENDIAN__": 1234, "__ORDER_BIG_ENDIAN__": 4321,
-    "_POSIX_VERSION": 200809, "__has_include": 1, "true": 1, "CHAR_BIT": 8, "INT_MAX": 2**31 - 1, "UINT_MAX": 2**32 - 1,
+    "_POSIX_VERSION": 200809, "true": 1, "CHAR_BIT": 8, "INT_MAX": 2**31 - 1, "UINT_MAX": 2**32 - 1,
     "LONG_MAX": 2**63 - 1, "LLONG_MAX": 2**63 - 1, "ULONG_MAX": 2**64 - 1, "ULLONG_MAX": 2**64 - 1,
     "SIZE_MAX": 2**64 - 1, "UINTPTR_MAX": 2**64 - 1, "UINT64_MAX": 2**64 - 1, "UINT32_MAX": 2**32 - 1,
+    "__has_include": 1, "__has_builtin": 1, "__has_attribute": 1,
 }  # fmt: skip
 _OF_LANGUAGE = {"c": {"__STDC_VERSION__": 201710}, "cpp": {"__cplusplus": 201703, "__cpp_exceptions": 199711}}
 # A project's own names for platforms, such as OS_LINUX, are set by its build or its other headers.
@@ -28,6 +29,10 @@ _FOREIGN = re.compile(
     r"|(?:FREE|NET|OPEN)BSD|SOLARIS|SUN|AIX|MVS|PASE|QNX|DRAGONFLY|HPUX|VMS|OS2|MSDOS|HAIKU|FUCHSIA|EMSCRIPTEN|WASM|BORLANDC|WATCOMC"
     r"|ARM|AARCH64|PPC|POWERPC|MIPS|SPARC|S390X?|RISCV|I386|ASSEMBLY|ASSEMBLER|DOXYGEN)(?![A-Z])",
     re.I,
+)
+# Questions that a current GCC answers with yes, whether they are put directly or through a project's wrapper.
+_FEATURE_TEST = re.compile(
+    r"^__has_|HAS_(?:BUILTIN|ATTRIBUTE|INCLUDE)$|(?:GNUC|GCC|GLIBC)_\w*(?:PREREQ|VERSION_CHECK|AT_?LEAST)"
 )
 _TOKEN = re.compile(r"\w+|&&|\|\||[<>=!]=|<<|>>|\S")
 _NUMBER = re.compile(r"\(?(0[xX][0-9a-fA-F]{1,16}|\d{1,20})[uUlL]*\)?")
@@ -71,7 +76,7 @@ class Build:
 
         def filled(match: re.Match[str]) -> str:
             name = match[1] or match[2] or match[3]
-            if name not in self._values:
+            if name not in self._values or (match[3] and _FEATURE_TEST.search(name)):
                 return match[0]
             return str(self._values[name] or 0) if match[3] else str(int(self._values[name] is not None))
 
@@ -108,7 +113,7 @@ class Build:
             return self._value(name) is not None
         if self._tokens[-1:] == ["("]:
             argument = self._bracketed()
-            return token.startswith("__has_") or self._value(argument) or 0
+            return bool(_FEATURE_TEST.search(token)) or self._value(argument) or 0
         return number_in(token) or self._value(token) or 0
 
     def _bracketed(self) -> str:

@@ -75,6 +75,8 @@ _REFUSED = [
         (rb"new [\w:<> ]++(\*++)\[", b""),
         (rb"[\w)](->\*|\.\*)(?=[\w(])", b"+"),
         (rb"(= delete)(?=;)", b""),
+        (rb"::(?:~?\w++|operator ?=)\([^(){};]*+\)\s*+(?:noexcept\s*+)?(= ?default;)", b"{}"),
+        (rb"(inline|constexpr)\s++(?=(?:\w++(?:%b)?::)++operator\s++\w)" % _ANGLES, b""),
         (rb"\((\w++::)\*", b""),
         (rb"enum (:[\w: ]++)\{", b""),
         (rb"\*( )= (?:nullptr|NULL|0)\s*[,>)]", b"_"),

@@ -1,12 +1,12 @@
 """What a name at file or namespace level means to one file.
 
-Invariant: a file sees its own declarations and those of headers, never another source file's.
-Files are chosen by their paths before any is loaded.
+Invariant: a file sees its own declarations and those of headers. Only a header sees a source
+file's, and only if that includes it. Files are chosen by their paths before any is loaded.
 """
 
 from collections.abc import Iterable
 
-from cgd.facts import NONE, Is, Literal, Role, Symbol, space_name
+from cgd.facts import NONE, Is, Literal, Name, Role, Symbol, space_name
 from cgd.languages.c import includes
 from cgd.languages.c.conditions import Build, number_in
 from cgd.languages.c.includes import best, is_foreign, is_header, remoteness
@@ -16,6 +16,7 @@ from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Found, Unit
 
 _MOST_LOADED = 8
+_MOST_ALIASES = 4
 
 
 def space(sort: str, namespace: str = "") -> str:
@@ -56,7 +57,9 @@ def visible(resolver: Resolver, unit: Unit, namespace: str, name: str, role: int
     else:
         found = own + _included(resolver, unit, in_space, name, role, overloads)
         if not found and not needs_proof:
-            found = _unproven(resolver, unit, in_space, name, role)
+            found = _unproven(resolver, unit, in_space, name, role) or _of_includer(
+                resolver, unit, in_space, name, role
+            )
     if needs_proof:  # A stand-in for the systems that lack it.
         found = [each for each in found if not _standing(resolver, each)]
     elif len(found) == 1 and not own and _replaces_elsewhere(resolver, found[0]):
@@ -74,12 +77,15 @@ def standing(resolver: Resolver, unit: Unit, symbol: Symbol) -> int:
 
 
 def _holds(resolver: Resolver, unit: Unit, condition: str) -> tuple[bool]:
-    def value_of(name: str) -> int | None:
+    def value_of(name: str, aliases: int = 0) -> int | None:
         headers = headers_with(resolver, space(DECLARED), name)
         included = [each for each in headers if each != unit.path and each in includes.reach(resolver, unit)]
         for entry in published(resolver, included, space(DECLARED), name, Role.CALLABLE):
             symbol, value = symbol_of(resolver, entry), entry.binding.value
             if symbol and symbol.kind == "macro" and not standing(resolver, entry.unit, symbol):
+                if isinstance(value, Name) and aliases < _MOST_ALIASES:
+                    meant = value_of(value.name, aliases + 1)
+                    return 1 if meant is None else meant
                 return number_in(value.text or "") if isinstance(value, Literal) else 1
         return None
 
@@ -124,6 +130,16 @@ def _unproven(resolver: Resolver, unit: Unit, in_space: str, name: str, role: in
     symbols = [symbol_of(resolver, each) for each in found]
     agree = all(not each or PROTOTYPE in each.modifiers or each.kind == "type" for each in symbols)
     return found if agree or len({each.unit for each in found}) == 1 else []
+
+
+def _of_includer(resolver: Resolver, unit: Unit, in_space: str, name: str, role: int) -> list[Found]:
+    """A header may be a fragment of code that uses what the one file around it declares."""
+    paths = resolver.publisher_paths(in_space, name)
+    if not is_header(unit.path) or len(paths) > _MOST_LOADED:
+        return []
+    sources = filter(None, (resolver.unit(path) for path in paths if not is_header(path)))
+    around = [each.path for each in sources if unit.path in includes.included_by(resolver, each)]
+    return published(resolver, around, in_space, name, role) if len(around) == 1 else []
 
 
 def _preferred(resolver: Resolver, found: list[Found], overloads: bool) -> tuple[Found, ...]:

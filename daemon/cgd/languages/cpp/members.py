@@ -8,6 +8,7 @@ from cgd.languages.c import linkage, names
 from cgd.languages.c.vocabulary import C_LINKAGE, DECLARED, OUT_OF_LINE, VIRTUAL, shape
 from cgd.languages.cpp import shapes
 from cgd.languages.cpp.lookup import namespace_of
+from cgd.languages.cpp.overloads import MOST_OVERLOADS
 from cgd.languages.cpp.values import Namespace
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Class, Declared, Found, Instance, Unit, Value
@@ -28,16 +29,29 @@ def defined_outside(resolver: Resolver, owner: Declared, name: str) -> list[Decl
     return [symbol for each, symbol in found if isinstance(each, Class) and each.symbol is owner]
 
 
+def _is_crowded_member(resolver: Resolver, owner: Declared, name: str) -> tuple[bool]:
+    return (len(resolver.own_members(owner, name)) > MOST_OVERLOADS,)
+
+
+def _siblings(resolver: Resolver, unit: Unit, namespace: str, name: str) -> tuple[Found, ...]:
+    return tuple(names.published(resolver, [unit.path], names.space(DECLARED, namespace), name, Role.VALUE))
+
+
 def candidates(resolver: Resolver, unit: Unit, prototype: Declared) -> list[Declared]:
     """Return the definitions that a declaration may stand for."""
     symbol = prototype.symbol
     if symbol.kind in ("method", "constructor"):
         owner = resolver.symbol_at(prototype.unit, symbol.parent)
         key = unit.rules.constructor if symbol.kind == "constructor" else symbol.name
-        siblings = [each for each in resolver.own_members(owner, key) if isinstance(each, Found)]
+        if resolver.remember(_is_crowded_member, owner, key)[0]:
+            return []
+        siblings = tuple(each for each in resolver.own_members(owner, key) if isinstance(each, Found))
         return _matching(resolver, prototype, defined_outside(resolver, owner, symbol.name), siblings)
     has_c_linkage = C_LINKAGE in symbol.modifiers
     path = namespace_of(prototype)
+    siblings = resolver.remember(_siblings, prototype.unit, path, symbol.name)
+    if len(siblings) > MOST_OVERLOADS:
+        return []
     found = linkage.candidates(resolver, unit, prototype, path)
     if path:
         qualified = resolver.remember(_out_of_line, path.rpartition("::")[2], symbol.name)
@@ -48,11 +62,12 @@ def candidates(resolver: Resolver, unit: Unit, prototype: Declared) -> list[Decl
     if has_c_linkage and (in_c := [each for each in found if each.unit.language == "c"]):
         return in_c
     found = [each for each in found if each.unit.language != "c"] or found
-    siblings = names.published(resolver, [prototype.unit.path], names.space(DECLARED, path), symbol.name, Role.VALUE)
     return _matching(resolver, prototype, found, siblings)
 
 
-def _matching(resolver: Resolver, prototype: Declared, found: list[Declared], siblings: list[Found]) -> list[Declared]:
+def _matching(
+    resolver: Resolver, prototype: Declared, found: list[Declared], siblings: tuple[Found, ...]
+) -> list[Declared]:
     """Return those with a prototype's parameters. Aliases can hide a match, which then is what is left over."""
     found = [each for each in found if each.flags & Is.OVERLOAD]
     wanted = shape(prototype.symbol)
@@ -88,6 +103,8 @@ def _namesakes(resolver: Resolver, ancestor: Value, method: Declared) -> list[De
     if not isinstance(ancestor, Instance):
         return []
     name = method.symbol.name
+    if resolver.remember(_is_crowded_member, ancestor.symbol, name)[0]:
+        return []
     entries = resolver.own_members(ancestor.symbol, f"~{ancestor.symbol.symbol.name}" if name[0] == "~" else name)
     symbols = linkage.symbols_of(resolver, [each for each in entries if isinstance(each, Found)])
     alike = [each for each in symbols if each.flags & Is.OVERLOAD and _is_like(each, method)]

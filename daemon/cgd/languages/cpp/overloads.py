@@ -1,24 +1,32 @@
 """Choose among overloads.
 
 Invariant: an overload is chosen only if it is better than every other. Where an argument's type is
-not known and would decide, the call stays open.
+not known and would decide, the call stays open. So it does among hundreds of overloads, since to
+weigh them all at each call would take quadratic time.
 """
 
-from cgd.facts import Call, Is, Role, Takes
+from cgd.facts import Binding, Call, Is, Role, Takes
 from cgd.languages.c.includes import best
 from cgd.languages.c.vocabulary import EXPLICIT, PROTOTYPE, shape, standing_of
 from cgd.languages.cpp import shapes
 from cgd.languages.cpp.values import Constant, Moved
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import External, Function, Instance, Tuple, Unit, Value, Values
+from cgd.semantics.values import Entries, External, Found, Function, Instance, Tuple, Unit, Value, Values
 
 _EXACT, _QUALIFIED, _DEDUCED, _PROMOTED, _CONVERTED, _UNSURE, _BY_USER, _VARIADIC = 0, 1, 2, 10, 20, 45, 60, 90
 _NEVER = 10_000
+MOST_OVERLOADS = 400
+_UNKNOWN = Binding(None)
 _VA_LIST = External("va_list", 1)
 _SMALL = frozenset(("bool", "char", "signed char", "unsigned char", "short", "unsigned short"))
 _NUMBERS = _SMALL | {
     "int", "unsigned", "long", "unsigned long", "long long", "unsigned long long", "float", "double", "long double"
 }  # fmt: skip
+
+
+def unless_crowded(unit: Unit, entries: Entries) -> Entries:
+    """Put one unknown value in the place of too many overloads. It still hides the namesakes further out."""
+    return entries if len(entries) <= MOST_OVERLOADS else (Found(unit, _UNKNOWN),)
 
 
 def choose(resolver: Resolver, unit: Unit, overloads: list[Function], call: Call) -> Values:

@@ -26,7 +26,7 @@ class CppRules(CRules):
         if not unit.path:
             return resolver.builtin(unit, name, role)
         if found := lookup.in_namespace(resolver, unit, "", name, role):
-            return found
+            return overloads.unless_crowded(unit, found)
         if name == "std" or is_standard(name):
             return (External(name),)
         return linkage.undeclared(resolver, unit, "", name, role) if role == TAG else ()
@@ -40,15 +40,18 @@ class CppRules(CRules):
         if isinstance(value, Namespace):
             if not value.name:
                 return self.global_name(resolver, value.viewer, name, role)
-            return lookup.in_namespace(resolver, value.viewer, value.name, name, role)
+            found = lookup.in_namespace(resolver, value.viewer, value.name, name, role)
+            return overloads.unless_crowded(value.viewer, found)
         if name == CONSTRUCTOR and isinstance(value, Instance) and not resolver.own_members(value.symbol, name):
             return ()
         found = resolver.declared_members(value, name, role)
-        if not found and role == Role.CALLABLE and isinstance(value, Class | Instance):
+        if not isinstance(value, Class | Instance):
+            return found
+        if not found and role == Role.CALLABLE:
             # A macro may have declared what is defined in plain sight.
             defined = members.defined_outside(resolver, value.symbol, name)
             return tuple(Function(each, value) for each in defined if each.symbol.kind == "method")
-        return found
+        return overloads.unless_crowded(value.symbol.unit, found)
 
     def opened_members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
         if value == lookup.STD:
