@@ -314,3 +314,25 @@ def test_impls_for_references_and_for_primitives(check):
             f32::take(x);                           // @calls number
         }
     """)
+
+
+def test_a_macro_that_calls_methods_on_its_argument_has_their_type(check):
+    check("""
+        === src/lib.rs
+        struct Table;
+        impl Table { fn sort(&self) {} }                            // @def sort sort
+        struct List;
+        impl List { fn sort(&self) {} }                             // @def sort_list sort
+        struct Item;
+        impl Item { fn inner(&self) -> Option<Table> { None } }
+        struct Other;
+        impl Other { fn inner(&self) -> Option<List> { None } }
+        macro_rules! inner {                                        // @def inner
+            ($e:ident) => {{ assert!(true); $e.inner().unwrap() }};
+        }
+        fn run(item: Item, other: Other, unknown: outside::Thing) {
+            inner!(item).sort();                                    // @calls inner sort
+            inner!(other).sort();                                   // @calls inner sort_list
+            inner!(unknown).sort();                                 // @calls inner
+        }
+    """)

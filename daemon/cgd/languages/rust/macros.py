@@ -8,17 +8,23 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node, Parser, Range
 
 from cgd.facts import (
+    NONE,
+    Apply,
     Defined,
     Edge,
     Expr,
+    Fallback,
     Imported,
     InRole,
     InstanceOf,
     Intrinsic,
     Literal,
+    Member,
+    Name,
     Parameter,
     Result,
     Role,
@@ -35,10 +41,11 @@ _NOT_CODE = {
 _TYPE_KEYWORDS = {"struct", "enum", "trait"}
 _SEPARATORS = {",", ";", "=>"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_LEADING_EXPRESSION = re.compile(r"[(\[{]\s*(\$\w+)\s*:\s*expr\b")
+_LEADING_EXPRESSION = re.compile(r"[(\[{]\s*(\$\w+)\s*:\s*(?:expr|ident)\b")
 _PADDING = b" " * 8
 # Each level is parsed once more for every level around it.
 _DEEPEST = 12
+_LONGEST_CHAIN = 24
 
 
 class Macros(Expressions, ABC):
@@ -118,7 +125,39 @@ class Macros(Expressions, ABC):
             return Literal("String")
         if name in ("try", "r#try"):
             return unwrapped(first)
-        return first if name in ("dbg", "pin") else Result(index)
+        return first if name in ("dbg", "pin") else self._value_of_rule(index, first)
+
+    def _value_of_rule(self, index: int, first: Expr) -> Expr:
+        """The rule of a macro in sight may be a chain of calls on its first argument, as `$x.get().unwrap()` is."""
+        callee = self.calls[index].callee
+        name = callee.expression if isinstance(callee, InRole) else None
+        scope = self.scope if first and isinstance(name, Name) else NONE
+        while scope != NONE:
+            bindings = [each for each in self.scopes[scope].names.get(last_name(name), ()) if each.roles == Role.MACRO]
+            if bindings and isinstance(defined := bindings[-1].value, Defined):
+                macro = self.symbols[defined.symbol]
+                hole = macro.parameters[0].type if macro.parameters else None
+                chain = self._chain_from(first, macro.result, hole) if hole and macro.result != hole else None
+                return Fallback(chain, Result(index)) if chain else Result(index)
+            scope = NONE if bindings else self.scopes[scope].parent
+        return Result(index)
+
+    def _chain_from(self, start: Expr, chain: Expr, hole: Expr, depth: int = 0) -> Expr:
+        """Return a chain of fields and method calls with another start, if it starts at the hole."""
+        if chain == hole or depth > _LONGEST_CHAIN:
+            return start if chain == hole else None
+        match chain:
+            case Result():
+                call = self.calls[chain.call]
+                callee = self._chain_from(start, call.callee, hole, depth + 1)
+                return Apply(callee, call.arguments) if callee else None
+            case Member():
+                base = self._chain_from(start, chain.base, hole, depth + 1)
+                return replace(chain, base=base) if base else None
+            case Intrinsic(name="method"):
+                member = self._chain_from(start, chain.operands[-1], hole, depth + 1)
+                return replace(chain, operands=(*chain.operands[:-1], member)) if member else None
+        return None
 
     def _read_as_match(self, name: str, node: Node, tree: Node) -> bool:
         """Read `matches!(value, pattern)` as a `match`."""
@@ -204,7 +243,7 @@ class Macros(Expressions, ABC):
         return values[0] if len(values) == 1 else Intrinsic("agreed", tuple(values))
 
     def _first_fragment(self, rule: Node, macro: int) -> tuple[str, Expr]:
-        """Make a leading `$x:expr` a generic parameter, so that a macro such as `try!` passes its type on."""
+        """Make a leading `$x:expr` or `$x:ident` a generic parameter, so that one such as `try!` passes its type on."""
         text = self.text(rule)
         leading = _LEADING_EXPRESSION.match(text)
         if leading is None:

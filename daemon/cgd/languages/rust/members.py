@@ -5,7 +5,7 @@ declares comes first, then inherent `impl` blocks, then those of traits, then tr
 candidates of one rank are returned: `selection` chooses among them, knowing the call.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from cgd.facts import Is, Role
 from cgd.languages.rust import modules, standard, terms
@@ -53,6 +53,20 @@ def same_type(one: Value, other: Value) -> bool:
             return one.name in standard.INTEGERS
         return bare_name(one) == bare_name(other) and one.name.partition(".")[0] == other.name.partition(".")[0]
     return isinstance(one, Class | Instance) and isinstance(other, Class | Instance) and one.symbol is other.symbol
+
+
+def identity(value: Value) -> Hashable:
+    """Return what `same_type` compares, so that types can be indexed. None if a value is no named type."""
+    if isinstance(value, External):
+        return value.name.partition(".")[0], bare_name(value)
+    return value.symbol if isinstance(value, Class | Instance) else None
+
+
+def identities(value: Value) -> list[Hashable]:
+    """Return those of the types that a value may have. A number with no suffix has several."""
+    if isinstance(value, External) and value.name == terms.INTEGER:
+        return [identity(External(name)) for name in sorted(standard.INTEGERS)]
+    return [] if (own := identity(value)) is None else [own]
 
 
 def unify(patterns: Values, values: Values, bindings: Bindings) -> bool:
@@ -145,7 +159,12 @@ def _declared_for(resolver: Resolver, unit: Unit, value: Receiver, name: str, ro
             if isinstance(trait, Instance) and (found := resolver.own_members(trait.symbol, name, role)):
                 arguments = tuple(resolver.substitute(each, variables) for each in trait.arguments)
                 return bound(found, value, resolver.variables_of(Instance(trait.symbol, arguments)))
-    return from_impls(resolver, impls_for(resolver, unit, value), value, name, role)
+    return resolver.remember(_from_traits, _prelude(resolver, unit), value, name, role)
+
+
+def _from_traits(resolver: Resolver, prelude: Unit, value: Receiver, name: str, role: int) -> Entries:
+    """Remembered, since thousands of generated types may lead through `Deref` to one with as many `impl` blocks."""
+    return from_impls(resolver, impls_for(resolver, prelude, value), value, name, role)
 
 
 def supertraits(resolver: Resolver, symbol: Declared) -> Values:
@@ -183,6 +202,16 @@ def _impls_named(resolver: Resolver, unit: Unit, name: str) -> tuple[tuple[Decla
     )
 
 
+def _impls_by_subject(
+    resolver: Resolver, prelude: Unit, name: str
+) -> tuple[dict[Hashable, list[tuple[Declared, Value]]]]:
+    """Generated code has thousands of types of one name, each in a module of its own."""
+    index: dict[Hashable, list[tuple[Declared, Value]]] = {}
+    for impl, subject in resolver.remember(_impls_named, prelude, name):
+        index.setdefault(identity(subject), []).append((impl, subject))
+    return (index,)
+
+
 def _prelude(resolver: Resolver, unit: Unit) -> Unit:
     """Return the file to ask through, so that all files share one answer."""
     return standard_type(resolver, unit, "Deref").unit
@@ -196,10 +225,11 @@ def impls_for(resolver: Resolver, unit: Unit, value: Receiver) -> tuple[Impl, ..
 def _suiting(resolver: Resolver, prelude: Unit, value: Receiver, member: str = "") -> tuple[Impl, ...]:
     found = []
     name = bare_name(value) if isinstance(value, External) else value.symbol.symbol.name
-    for impl, subject in resolver.remember(_impls_named, prelude, terms.inherent(name, member) if member else name):
-        bindings: Bindings = {}
-        if same_type(subject, value) and unify((subject,), (value,), bindings) and _within_bounds(resolver, bindings):
-            found.append((impl, tuple(bindings.items())))
+    for index in resolver.remember(_impls_by_subject, prelude, terms.inherent(name, member) if member else name):
+        for impl, subject in (each for key in identities(value) for each in index.get(key, ())):
+            bindings: Bindings = {}
+            if unify((subject,), (value,), bindings) and _within_bounds(resolver, bindings):
+                found.append((impl, tuple(bindings.items())))
     return tuple(found)
 
 

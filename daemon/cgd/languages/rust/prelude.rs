@@ -355,6 +355,10 @@ trait HashMap<K, V>: IntoIterator<(K, V)> {
     fn get(self) -> Option<V>;
     fn get_mut(self) -> Option<V>;
     fn remove(self) -> Option<V>;
+    fn shift_remove(self) -> Option<V>;
+    fn swap_remove(self) -> Option<V>;
+    fn remove_entry(self) -> Option<(K, V)>;
+    fn get_key_value(self) -> Option<(K, V)>;
     fn insert(self, key: K, value: V) -> Option<V>;
     fn iter(self) -> Iterator<(K, V)>;
     fn iter_mut(self) -> Iterator<(K, V)>;
@@ -382,6 +386,9 @@ trait OccupiedEntry<K, V> {
     fn into_mut(self) -> V;
     fn insert(self, value: V) -> V;
     fn remove(self) -> V;
+    fn shift_remove(self) -> V;
+    fn swap_remove(self) -> V;
+    fn remove_entry(self) -> (K, V);
 }
 
 trait VacantEntry<K, V> {

@@ -87,7 +87,7 @@ class RustRules(Rules):
         owner = members.bare_name(value)
         is_type = owner[:1].isupper() or owner in standard.PRIMITIVES
         if value.depth == 1 or (value.depth == 0 and is_type and not name[:1].isupper()):
-            found = members.find(resolver, unit, External(value.name, 1), name, terms.VALUES)
+            found = resolver.remember(members.find, unit, External(value.name, 1), name, terms.VALUES)
             if not all_external(found):
                 return found
         return super().external_member(resolver, unit, value, name)

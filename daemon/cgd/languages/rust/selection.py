@@ -4,6 +4,8 @@ Invariant: a trait's method is a candidate only where the trait is in scope, or 
 receiver. A call through a trait's name leads to an `impl` only if the type is known.
 """
 
+from collections.abc import Hashable
+
 from cgd.facts import NONE, Expr, InRole, Is, Member, Name, Role
 from cgd.languages.rust import cargo, conditions, members, terms
 from cgd.languages.rust.terms import text_of
@@ -23,6 +25,8 @@ from cgd.semantics.values import (
 )
 
 _FORWARDS = {"to_string": (External("std.Display"), "fmt"), "parse": (External("std.FromStr"), "from_str")}
+# To weigh more at every call would take quadratic time. `From`, which most often has so many, is indexed.
+_MOST_RIVALS = 200
 _OUTSIDE: Entries = (External("", 2),)
 
 
@@ -34,6 +38,8 @@ def method(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int
     first = entries[0] if entries else None
     if not isinstance(first, Found) or (len(entries) == 1 and not first.unit.path):
         return entries
+    if len(entries) > _MOST_RIVALS:
+        return ()
     if shape and first.defines and isinstance(first.receiver, Instance):
         # A trait's `&self` method wins over an inherent `&mut self` one; here only the count can show that.
         declared = resolver.symbol_at(first.unit, first.binding.symbol).symbol
@@ -60,7 +66,8 @@ def path(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: int) 
     for owner in resolver.evaluate(unit, member.base, Role.TYPE):
         if _may_be_trait(owner) and (found := _through_trait(resolver, unit, owner, member.name, first, wanted)):
             return found
-        if member.name == "from" and _is_outside(owner) and (found := _converter(resolver, unit, (owner,), first)):
+        converts = member.name == "from" and (_is_outside(owner) or len(resolver.look_up(unit, member, role)) > 1)
+        if converts and (found := _converter(resolver, unit, (owner,), first)):
             return found
     return _visible(resolver, unit, here, resolver.look_up(unit, member, role), first)
 
@@ -80,8 +87,8 @@ def _through_trait(resolver: Resolver, unit: Unit, trait: Value, name: str, firs
         if declared and _is_method(resolver, declared) != is_method:
             continue
         for value in resolver.evaluate(unit, subject):
-            found = _of_trait(resolver, unit, value, trait, name, Role.CALLABLE)
-            if found and _is_method(resolver, found) == is_method:
+            found = resolver.remember(_of_trait, unit, value, trait, name, Role.CALLABLE)
+            if 0 < len(found) <= _MOST_RIVALS and _is_method(resolver, found) == is_method:
                 if _is_outside(value) and isinstance(trait, External):
                     return () if is_method else _taking(resolver, unit, found, first)
                 return _best(resolver, unit, found, None if is_method else first)
@@ -123,7 +130,7 @@ def forwarded(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: 
         return written
     trait, name = _FORWARDS[terms.last_name(call[1])]
     for value in resolver.evaluate(unit, subject):
-        if found := _of_trait(resolver, unit, value, trait, name, role):
+        if found := resolver.remember(_of_trait, unit, value, trait, name, role):
             return found
     return written
 
@@ -131,10 +138,22 @@ def forwarded(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], role: 
 def _converter(resolver: Resolver, unit: Unit, targets: Values, argument: Expr) -> Entries:
     """Return the project's `From::from` that makes a type of exactly an argument's."""
     for target in resolver.instances(targets):
-        found = _of_trait(resolver, unit, target, External("std.From"), "from", Role.CALLABLE)
-        if exact := _best(resolver, unit, _taking(resolver, unit, found, argument), None):
-            return exact
+        for index in resolver.remember(_converters, unit, target):
+            given = resolver.evaluate(unit, argument)[:1] if index else ()
+            found = tuple(entry for value in given for key in members.identities(value) for entry in index.get(key, ()))
+            if exact := _best(resolver, unit, _taking(resolver, unit, found, argument), None):
+                return exact
     return ()
+
+
+def _converters(resolver: Resolver, unit: Unit, target: Value) -> tuple[dict[Hashable, list[Entry]]]:
+    """Sort the project's `From::from` that make a type by the type that each takes."""
+    index: dict[Hashable, list[Entry]] = {}
+    for entry in _of_trait(resolver, unit, target, External("std.From"), "from", Role.CALLABLE):
+        for function in resolver.values_of((entry,), Role.CALLABLE):
+            for taken in resolver.parameter_of(function, 0)[:1] if isinstance(function, Function) else ():
+                index.setdefault(members.identity(taken), []).append(entry)
+    return (index,)
 
 
 def _taking(resolver: Resolver, unit: Unit, entries: Entries, argument: Expr) -> Entries:
@@ -172,6 +191,8 @@ def _trait(resolver: Resolver, entry: Entry) -> Value | None:
 
 
 def _visible(resolver: Resolver, unit: Unit, here: Expr, entries: Entries, argument: Expr) -> Entries:
+    if len(entries) > _MOST_RIVALS:
+        return ()
     kept = []
     for entry in entries:
         trait = _trait(resolver, entry)
