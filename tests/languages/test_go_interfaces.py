@@ -70,3 +70,23 @@ def test_promoted_generic_and_outside_methods(check):
         type Engine struct{}               // @implements -
         func (*Engine) Start()
     """)
+
+
+def test_an_edit_to_one_of_very_many_methods_is_noticed(workspace, client):
+    names = [f"M{n}" for n in range(200)]
+    root = workspace(
+        {
+            "go.mod": "module m\n",
+            "api.go": "package p\ntype I interface {\n" + "".join(f"{name}()\n" for name in names) + "}\n",
+            "type.go": "package p\ntype T struct{}\n",
+            "most.go": "package p\n" + "".join(f"func (T) {name}() {{}}\n" for name in names[1:]),
+            "one.go": "package p\nfunc (T) M0() {}\n",
+        }
+    )
+
+    def count(kind):
+        return sum(record.get("kind") == kind for record in client.export(root))
+
+    assert (count("implements"), count("overrides")) == (1, 200)
+    (root / "one.go").write_text("package p\nfunc (T) M0(extra int) {}\n")
+    assert (count("implements"), count("overrides")) == (0, 0)

@@ -32,6 +32,7 @@ class Statements(Expressions):
 
     def on_func_literal(self, node: Node) -> Expr:
         index = self.declare("func", "function", node, flags=Is.HIDDEN)
+        self.closures[index] = node.start_byte
         with self.inside(index):
             self.read_function(index, node, [])
         return Defined(index)

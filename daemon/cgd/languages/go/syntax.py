@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from tree_sitter import Node, Parser, Range
 
-from cgd.facts import NONE, Expr, Name
+from cgd.facts import NONE, Defined, Expr, Name
 from cgd.languages.walker import Walker, grammar
 
 _DECLARATION = re.compile(rb"^(?:func|type|var|const)\b", re.MULTILINE)
@@ -38,6 +38,8 @@ class GoWalker(Walker):
         """The import paths, by the names that they probably go by."""
         self.imported_names: defaultdict[str, set[str]] = defaultdict(set)
         """What is used of each import path."""
+        self.closures: dict[int, int] = {}
+        """Where each function literal starts. A binding's `start` tells one from a function type."""
         self._spaces: dict[str, int] = {}
 
     def trees(self) -> Iterator[Node]:
@@ -94,7 +96,7 @@ class GoWalker(Walker):
         if self._hidden is None:
             self.scope, self._hidden = self.new_scope(), []
         if name not in self.scopes[self.scope].names:
-            self.bind(name, value, symbol)
+            self.bind(name, value, symbol, start=self.closures.get(value.symbol, 0) if type(value) is Defined else 0)
             self._hidden.append((name, self._visible.get(name)))
             self._visible[name] = Name(name, self.scope)
 
