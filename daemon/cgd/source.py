@@ -5,6 +5,7 @@ agree on its lines, and a BOM, an encoding or a kind of line end changes nothing
 """
 
 import codecs
+import re
 from typing import NamedTuple
 
 _MARKS = (
@@ -14,6 +15,10 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAMPLE_BYTES = 4096
+HEAD_BYTES = 256
+"""As much of a `#!` line as Linux reads."""
+_LAUNCHERS = {"env", "npx"}
+_VERSION = re.compile(r"-?[\d.]+[a-z]?$")
 
 
 class Reading(NamedTuple):
@@ -41,6 +46,14 @@ def decode(content: bytes) -> str:
 
 def is_binary(content: bytes) -> bool:
     return b"\0" in content[:_SAMPLE_BYTES] and not _wide_encoding(content)
+
+
+def interpreter(content: bytes) -> str | None:
+    """Return the program that a `#!` line names, without its folder and version."""
+    line = decode(content[:HEAD_BYTES]).partition("\n")[0]
+    words = line[2:].split() if line.startswith("#!") else []
+    programs = (word.rpartition("/")[2] for word in words if not word.startswith("-") and "=" not in word)
+    return next((_VERSION.sub("", each) for each in programs if each not in _LAUNCHERS), None)
 
 
 def _wide_encoding(content: bytes) -> str | None:

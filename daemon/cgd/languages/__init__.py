@@ -12,7 +12,7 @@ import pkgutil
 from fnmatch import fnmatchcase
 
 from cgd.languages.language import Language
-from cgd.source import Reading
+from cgd.source import Reading, interpreter
 
 
 @functools.cache
@@ -30,19 +30,33 @@ def language_named(name: str) -> Language:
 def _by_extension() -> dict[str, list[Language]]:
     found: dict[str, list[Language]] = {}
     for language in all_languages().values():
-        for extension in language.extensions:
+        for extension in (*language.extensions, *language.file_names):
             found.setdefault(extension, []).append(language)
     return found
 
 
-def candidates(path: str, reading: Reading) -> list[Language]:
-    """Return the languages that a file may be in, by its name."""
-    _, dot, extension = path.rpartition("/")[2].rpartition(".")
-    chosen = [language_named(name) for each, name in reading.extensions if each == dot + extension]
+def has_no_extension(path: str) -> bool:
+    return "." not in path.rpartition("/")[2][1:]
+
+
+def candidates(path: str, reading: Reading, head: bytes | None = None) -> list[Language]:
+    """Return the languages that a file may be in: by its name, or else by its first bytes, if those are known."""
+    name = path.rpartition("/")[2]
+    _, dot, extension = name.rpartition(".")
+    chosen = [language_named(language) for each, language in reading.extensions if each == dot + extension]
     possible = chosen or _by_extension().get(dot + extension, [])
+    if not possible and has_no_extension(name):
+        possible = _script_languages(head)
     if reading.languages:
         return [each for each in possible if each.name in reading.languages or each.dialect_of in reading.languages]
     return possible
+
+
+def _script_languages(head: bytes | None) -> list[Language]:
+    if head is None:
+        return [each for each in all_languages().values() if each.interpreters]
+    program = interpreter(head)
+    return [each for each in all_languages().values() if program in each.interpreters]
 
 
 def detect(possible: list[Language], text: str) -> Language:

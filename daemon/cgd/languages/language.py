@@ -27,6 +27,10 @@ class Language:
     extensions: tuple[str, ...]
     test_names: str
     """A regular expression that is searched for in a file's name. Files in a tests folder need not match."""
+    file_names: tuple[str, ...] = ()
+    """Whole names of source files that have no extension."""
+    interpreters: tuple[str, ...] = ()
+    """The programs, without a version, that a script's `#!` line may name."""
     manifests: tuple[str, ...] = ()
     """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
     recognises: Callable[[str], bool] | None = None

@@ -34,7 +34,11 @@ async def why(request: Why, caller: Caller) -> WhyReply:
             rule += f", and `extensions` names {extension} ({settings.sources['extensions']})"
         return WhyReply(file=name, indexed=True, language=row.language, reason=rule, problem=row.problem, notes=notes)
     chosen = f"those that `languages` names ({settings.sources['languages']})" if settings.languages else ""
-    reason = row.problem or f"its extension is not of {chosen or 'a supported language; `extensions` can make it so'}"
+    if file.suffix:
+        unknown = f"its extension is not of {chosen or 'a supported language; `extensions` can make it so'}"
+    else:
+        unknown = f"it has no extension, nor a `#!` line for {chosen or 'a supported language'}"
+    reason = row.problem or unknown
     return WhyReply(file=name, indexed=False, language=row.language, reason=reason, problem=None, notes=notes)
 
 

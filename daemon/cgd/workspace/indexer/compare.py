@@ -46,9 +46,10 @@ def compare(question: Question) -> Comparison:
     connection = connect(Path(path_to_os(question.index)))
     connection.execute("BEGIN")
     reading = stored_reading(connection)
-    sources = [path for path in sorted(question.earlier) if languages.candidates(path, reading)]
-    earlier = {path: content for path in sources if (content := question.earlier[path]) is not None}
     stored = StoredFiles(root, connection)
+    known = {path for path, content in question.earlier.items() if languages.candidates(path, reading, content or b"")}
+    sources = [path for path in sorted(question.earlier) if path in known or stored.is_indexed(path)]
+    earlier = {path: content for path in sorted(known) if (content := question.earlier[path]) is not None}
     current = dict(_read(root, [path for path in sources if stored.is_indexed(path)]))
     comparison = Comparison()
     before, after = _parse(earlier, reading, comparison), _parse(current, reading, comparison)

@@ -12,12 +12,14 @@ import stat
 import sys
 import traceback
 from collections.abc import Iterator
+from typing import BinaryIO
 
 import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
-from cgd.source import Reading, decode, is_binary
+from cgd.languages.language import Language
+from cgd.source import HEAD_BYTES, Reading, decode, is_binary
 from cgd.store.database import content_hash
 from cgd.store.write.rows import FileRows, make_content
 from cgd.workspace.indexer.pool import Lost, Pool, Work
@@ -36,6 +38,11 @@ class _Task(msgspec.Struct, array_like=True):
     known_hash: bytes | None
     max_size: int
     reading: Reading
+    head: bytes
+    """Its first bytes, if its name does not show its language."""
+
+    def candidates(self) -> list[Language]:
+        return languages.candidates(self.path, self.reading, self.head)
 
 
 class _UnreadError(Exception):
@@ -54,8 +61,10 @@ class Parsers:
         """Yield each path with its rows, or with None if its bytes have the known hash."""
         tasks = []
         for path, known in known_hashes.items():
-            if languages.candidates(path, job.reading) or languages.manifest_owner(path):
-                tasks.append(msgspec.msgpack.encode(_Task(job.root, path, known, job.max_file_size, job.reading)))
+            head = _head(job.root, path) if languages.has_no_extension(path) else b""
+            task = _Task(job.root, path, known, job.max_file_size, job.reading, head)
+            if task.candidates() or languages.manifest_owner(path):
+                tasks.append(msgspec.msgpack.encode(task))
             else:
                 yield path, FileRows(path)
         workers = min(job.workers, 1 + len(tasks) // _FILES_WORTH_A_WORKER)
@@ -73,24 +82,34 @@ def _prepare() -> Work:
 def _set_aside(task: _Task, lost: Lost, job: Job) -> FileRows:
     problem = f"took over {job.parse_timeout:g} s to parse" if lost.timed_out else "crashed the parser"
     try:
-        return _left_out(task.path, task.reading, problem, content_hash(_content(task)))
+        return _left_out(task.path, task.candidates(), problem, content_hash(_content(task)))
     except _UnreadError as error:
-        return _left_out(task.path, task.reading, str(error))
+        return _left_out(task.path, task.candidates(), str(error))
 
 
-def _left_out(path: str, reading: Reading, problem: str, digest: bytes | None = None) -> FileRows:
-    possible = languages.candidates(path, reading)
+def _left_out(path: str, possible: list[Language], problem: str, digest: bytes | None = None) -> FileRows:
     return FileRows(path, possible[0].name if possible else None, None, problem, digest)
 
 
+def _open(root: str, path: str) -> BinaryIO:
+    location = os.path.join(path_to_os(root), path_to_os(path))
+    return open(os.open(location, os.O_RDONLY | os.O_NONBLOCK), "rb")  # A pipe must not block us.
+
+
+def _head(root: str, path: str) -> bytes:
+    with contextlib.suppress(OSError), _open(root, path) as file:
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            return file.read(HEAD_BYTES)
+    return b""
+
+
 def _content(task: _Task) -> bytes:
-    location = os.path.join(path_to_os(task.root), path_to_os(task.path))
     try:
-        with open(os.open(location, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:  # A pipe must not block us.
+        with _open(task.root, task.path) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise _UnreadError("not a regular file")
-            if status.st_size > task.max_size and languages.candidates(task.path, task.reading):
+            if status.st_size > task.max_size and task.candidates():
                 raise _UnreadError(f"oversized: {status.st_size:,} bytes, and max_file_size is {task.max_size:,}")
             return file.read()
     except OSError as error:
@@ -101,27 +120,30 @@ def _rows(task: _Task) -> FileRows | None:
     try:
         content = _content(task)
     except _UnreadError as error:
-        return _left_out(task.path, task.reading, str(error))
+        return _left_out(task.path, task.candidates(), str(error))
     digest = content_hash(content)
     return None if digest == task.known_hash else rows_of(task.path, content, digest, task.reading)
 
 
 def rows_of(path: str, content: bytes, digest: bytes, reading: Reading) -> FileRows:
     """Parse a source file or check a manifest. Call it only in a worker."""
+    possible = languages.candidates(path, reading, content)
     if is_binary(content):
-        return _left_out(path, reading, "binary", digest)
+        return _left_out(path, possible, "binary", digest)
     text = decode(content)
-    if not languages.candidates(path, reading) and (owner := languages.manifest_owner(path)):
-        return FileRows(path, problem=owner.rules().manifest_problem(path.rpartition("/")[2], text), hash=digest)
+    if not possible:  # A manifest, or a script that has just lost its first line.
+        owner = languages.manifest_owner(path)
+        problem = owner.rules().manifest_problem(path.rpartition("/")[2], text) if owner else None
+        return FileRows(path, problem=problem, hash=digest)
     if _is_minified(text):
-        return _left_out(path, reading, "minified", digest)
+        return _left_out(path, possible, "minified", digest)
     try:
-        return _parsed(path, text, digest, reading)
+        return _parsed(path, languages.detect(possible, text), text, digest, reading)
     except (RecursionError, MemoryError):
-        return _left_out(path, reading, "nested too deeply to be read", digest)
+        return _left_out(path, possible, "nested too deeply to be read", digest)
     except Exception as error:  # A fault in one extractor must cost one file.
         print(f"Cannot extract {path}:\n{traceback.format_exc()}", file=sys.stderr)
-        return _left_out(path, reading, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
+        return _left_out(path, possible, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
 
 
 def _is_minified(text: str) -> bool:
@@ -133,11 +155,10 @@ def _is_minified(text: str) -> bool:
     return statements * 200 > len(text)
 
 
-def _parsed(path: str, text: str, digest: bytes, reading: Reading) -> FileRows:
-    language = languages.detect(languages.candidates(path, reading), text)
+def _parsed(path: str, language: Language, text: str, digest: bytes, reading: Reading) -> FileRows:
     facts = language.extract(text.encode())
     if len(facts.symbols) > _MOST_SYMBOLS:
-        return _left_out(path, reading, f"has over {_MOST_SYMBOLS:,} symbols", digest)
+        return _left_out(path, [language], f"has over {_MOST_SYMBOLS:,} symbols", digest)
     if not reading.docstrings:
         for symbol in facts.symbols:
             symbol.doc = ""
