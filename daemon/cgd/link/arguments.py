@@ -22,6 +22,8 @@ def passes_receiver(function: Function) -> bool:
 
 def pair(function: Function, call: Call) -> tuple[list[Passed], str | None]:
     """Return the arguments that have a parameter, and why the call does not fit, if it does not."""
+    if call.keywords:
+        call = function.symbol.unit.rules.as_received(function, call)
     parameters = function.symbol.symbol.parameters
     positional = [index for index, each in enumerate(parameters) if not each.takes & _NOT_POSITIONAL]
     rest = next((index for index in positional if parameters[index].takes & Takes.REST), None)

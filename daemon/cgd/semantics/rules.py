@@ -152,6 +152,10 @@ class Rules(ABC):
         """Return the kinds and targets of a symbol's edges that no line spells out, such as implicit `implements`."""
         return ()
 
+    def as_received(self, function: Function, call: Call) -> Call:
+        """Return a call's arguments as a function gets them, where keywords may arrive as one last argument."""
+        return call
+
     def enforces_parameters(self, resolver: Resolver, function: Function) -> bool:
         """Whether a call surely fails if its arguments do not fit this function's parameters."""
         return True
