@@ -258,3 +258,7 @@ def test_blanket_impls_with_outside_bounds_do_not_entangle_imports(check):
 def test_a_broken_manifest_is_reported(workspace, client):
     root = workspace({"Cargo.toml": "[package\n", "src/lib.rs": "fn f() {}\n"})
     assert "not valid TOML" in str(client.status(root))
+    (root / "Cargo.toml").write_text("package = 3\n")
+    assert "no `name` under `[package]`" in str(client.status(root))
+    (root / "Cargo.toml").write_text("[workspace]\n")
+    assert "Cargo.toml" not in str(client.status(root))

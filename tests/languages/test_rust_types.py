@@ -328,7 +328,7 @@ def test_a_macro_that_calls_methods_on_its_argument_has_their_type(check):
         struct Other;
         impl Other { fn inner(&self) -> Option<List> { None } }
         macro_rules! inner {                                        // @def inner
-            ($e:ident) => {{ assert!(true); $e.inner().unwrap() }};
+            ($e:ident) => {{ let held = $e.inner(); held.unwrap() }};
         }
         fn run(item: Item, other: Other, unknown: outside::Thing) {
             inner!(item).sort();                                    // @calls inner sort

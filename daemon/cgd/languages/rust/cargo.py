@@ -25,9 +25,13 @@ class Package:
 
 def problem(text: str) -> str | None:
     try:
-        tomllib.loads(text)
+        manifest = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         return f"not valid TOML ({error}), so the crate's name and dependencies are not known"
+    if not isinstance(_table(manifest, "package").get("name"), str) and (
+        "package" in manifest or "workspace" not in manifest
+    ):
+        return "no `name` under `[package]`, so other crates' paths into this one may not be followed"
     return None
 
 

@@ -151,6 +151,10 @@ class Macros(Expressions, ABC):
                 call = self.calls[chain.call]
                 callee = self._chain_from(start, call.callee, hole, depth + 1)
                 return Apply(callee, call.arguments) if callee else None
+            case Name():  # A `let` of the rule's own.
+                bindings = self.scopes[chain.scope].names.get(chain.name, ())
+                earlier = [each for each in bindings if 0 < each.start <= chain.position]
+                return self._chain_from(start, earlier[-1].value, hole, depth + 1) if earlier else None
             case Member():
                 base = self._chain_from(start, chain.base, hole, depth + 1)
                 return replace(chain, base=base) if base else None
