@@ -85,13 +85,13 @@ class Linker(Evaluator):
                 for kind, target in self._implied(unit.declared(index)):
                     others[index, symbol.name_line, kind, target] = Manner.PLAIN
         links.edges += [(*edge, manner) for edge, manner in others.items()]
-        links.dependencies = keys.pack(self.memo.used, unit.id)
+        links.dependencies = keys.pack(self.memo.dependencies(), unit.id)
         return links
 
     def leave_open(self, unit: Unit) -> Links:
         """Return the outcome for a file that `link` failed on: all its calls are possible ones."""
         named = [(call.source, call.line, name) for call in unit.facts.calls if (name := spelt_name(call.callee))]
-        return Links(open_calls=named, dependencies=keys.pack(self.memo.used, unit.id))
+        return Links(open_calls=named, dependencies=keys.pack(self.memo.dependencies(), unit.id))
 
     def _link_calls(self, unit: Unit, links: Links) -> None:
         known: dict[tuple[Expr, int], Outcome] = {}
@@ -118,6 +118,8 @@ class Linker(Evaluator):
             targets, leaves = self.call_targets(unit, call, entries)
         except TooInvolvedError:
             entries, targets, leaves = (), [], False
+        if not targets and entries and all(_is_local_closure(unit, entry) for entry in entries):
+            return []  # Its calls are already those of the symbol around it.
         if 0 < len(targets) <= _MOST_TARGETS:
             return [(kind, target, call_manner(call, entries, target)) for kind, target in targets]
         return _LEAVES if leaves and not targets else spelt_name(call.callee) or ""
@@ -304,6 +306,14 @@ def _may_hold(entry: Entry) -> TypeGuard[Found]:
         return False
     value = entry.binding.value
     return not isinstance(value, Defined) or entry.binding.symbol not in (value.symbol, NONE)
+
+
+def _is_local_closure(unit: Unit, entry: Entry) -> bool:
+    """Whether an entry is a file's local variable that is bound to a function written in its place."""
+    if not isinstance(entry, Found) or entry.unit is not unit or entry.binding.symbol != NONE:
+        return False
+    value = entry.binding.value if entry.binding.start else None  # A parameter's default is only one possibility.
+    return isinstance(value, Defined) and unit.facts.symbols[value.symbol].flags & (Is.HIDDEN | Is.TYPE) == Is.HIDDEN
 
 
 def _is_named(value: Entry) -> bool:

@@ -12,9 +12,21 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 MAX_DEPTH = 160
 MAX_CUTS = 300
 _NO_CUT = MAX_DEPTH + 2
+_MOST_LOOSE = 64
 
+
+class _Bundle:
+    """Many dependencies as one, so that a hit in the memo costs the same however much its entry read."""
+
+    __slots__ = ("used",)
+
+    def __init__(self, used: "Used") -> None:
+        self.used = used
+
+
+Used = set[int | _Bundle]
 Key = tuple[Hashable, ...]
-Entry = tuple[tuple[Any, ...], set[int], int, int, set[Key] | None]
+Entry = tuple[tuple[Any, ...], Used, int, int, set[Key] | None]
 """A value, its dependencies, its height, the cuts made under it, and the keys in its cycles."""
 
 
@@ -25,13 +37,26 @@ class TooInvolvedError(Exception):
 class Memo:
     def __init__(self) -> None:
         self.entries: dict[Key, Entry] = {}
-        self.used: set[int] = set()
+        self.used: Used = set()
         """The dependencies of the evaluation under way."""
         self.active: dict[Key, int] = {}
         self.deepest = 0
         self.cuts = 0
         self._lowest_cut = _NO_CUT
         self._in_cycles: set[Key] | None = None
+
+    def dependencies(self) -> set[int]:
+        """Return all the keys in `used`."""
+        found: set[int] = set()
+        waiting, opened = [self.used], set()
+        while waiting:
+            for each in waiting.pop():
+                if isinstance(each, int):
+                    found.add(each)
+                elif each not in opened:
+                    opened.add(each)
+                    waiting.append(each.used)
+        return found
 
     def begin_question(self) -> None:
         self.deepest = self.cuts = 0
@@ -78,6 +103,8 @@ class Memo:
         try:
             value = compute(owner, *key[1:])
             if self._lowest_cut >= depth:
+                if len(self.used) > _MOST_LOOSE:
+                    self.used = {_Bundle(self.used)}
                 self.entries[key] = (value, self.used, self.deepest - depth + 1, self.cuts - cuts, self._in_cycles)
             else:  # Cut short by a caller's cycle.
                 lowest_cut = min(lowest_cut, self._lowest_cut)

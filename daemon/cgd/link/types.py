@@ -25,6 +25,8 @@ from cgd.semantics.values import (
 # Types nested deeper than this say nothing more about calls, and could double at each level.
 _MAX_NESTING = 7
 
+_Extension = tuple[Declared, list[Instance]]
+"""An extension, with the types that it extends."""
 Inferred = dict[Declared, Values]
 
 
@@ -112,19 +114,26 @@ class Types(Lookup):
         if space is None:
             return []
         found = []
-        entries = self.declared_members(Space(space, symbol.unit.rules), symbol.symbol.name, Role.ANY)
-        for extension in self.values_of(entries, Role.TYPE):
-            if not isinstance(extension, Class):
-                continue
-            subjects = self.evaluate(extension.symbol.unit, extension.symbol.symbol.subject)
-            if any(isinstance(subject, Instance) and subject.symbol is symbol for subject in subjects):
+        for index in self._extensions_by_subject(Space(space, symbol.unit.rules), symbol.symbol.name):
+            for extension, subjects in index.get(symbol, ()):
                 inferred: Inferred = {}
                 for subject in subjects:
-                    if isinstance(subject, Instance):
-                        self._infer_each(subject.arguments, own.arguments, inferred, 0)
-                variables = self.type_parameters(extension.symbol)
-                found.append(Instance(extension.symbol, tuple(inferred.get(v, (Instance(v),)) for v in variables)))
+                    self._infer_each(subject.arguments, own.arguments, inferred, 0)
+                variables = self.type_parameters(extension)
+                found.append(Instance(extension, tuple(inferred.get(v, (Instance(v),)) for v in variables)))
         return found
+
+    @memoised
+    def _extensions_by_subject(self, space: Space, name: str) -> tuple[dict[Declared, list[_Extension]]]:
+        """Generated code has thousands of types of one name, so each must not sift the others' extensions."""
+        index: dict[Declared, list[_Extension]] = {}
+        for extension in self.values_of(self.declared_members(space, name, Role.ANY), Role.TYPE):
+            if isinstance(extension, Class):
+                named = self.evaluate(extension.symbol.unit, extension.symbol.symbol.subject)
+                subjects = [each for each in named if isinstance(each, Instance)]
+                for symbol in dict.fromkeys(each.symbol for each in subjects):
+                    index.setdefault(symbol, []).append((extension.symbol, subjects))
+        return (index,)
 
     def as_ancestor(self, value: Value, ancestor: Declared) -> Instance | None:
         instance = value.whole if isinstance(value, Tuple) else value
