@@ -2,6 +2,7 @@
 # make test                  install what the tests need and run them
 # make lint                  ruff, mypy --strict and the check of one-way imports
 # make docs                  regenerate docs/reference.md
+# make bench-accuracy [ARGS='gin --show 20']   score call edges against compilers' answers
 
 VENV ?= .venv
 PROJECT ?= .
@@ -12,7 +13,7 @@ BIN := $(VENV)/bin
 
 export PROJECT
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs bench-accuracy
 
 demo: $(VENV)/.installed
 	@$(BIN)/python docs/demo.py "$$PROJECT"
@@ -28,6 +29,9 @@ lint: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed
 	$(BIN)/python docs/make_reference.py
+
+bench-accuracy: $(VENV)/.installed
+	@$(BIN)/python bench/accuracy.py $(ARGS)
 
 $(BIN)/pip:
 	$(or $(PYTHON),$(error codegraphd needs Python 3.11 or later. Install it, or name it: make PYTHON=/path/to/python)) -m venv $(VENV)
