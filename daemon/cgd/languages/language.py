@@ -33,6 +33,8 @@ class Language:
     """The programs, without a version, that a script's `#!` line may name."""
     manifests: tuple[str, ...] = ()
     """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
+    root_manifest: str | None = None
+    """The file that must stand above a source file for its imports to be followed. `cg status` tells if none does."""
     recognises: Callable[[str], bool] | None = None
     """Tells by a file's text that it is in this language, where another has the same extension."""
     dialect_of: str | None = None

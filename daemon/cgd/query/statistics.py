@@ -1,7 +1,10 @@
 """What `status` says about an index."""
 
+from collections.abc import Iterator
+
 from cg.protocol.questions import Details, FileProblem, Totals
-from cgd.query.text.common import joined, tally
+from cgd.languages import all_languages
+from cgd.query.text.common import counted, joined, tally
 from cgd.store.read import counts, files
 from cgd.store.snapshot import Snapshot
 
@@ -29,8 +32,20 @@ def details(snapshot: Snapshot) -> Details:
         external_calls=links.external_calls,
         linked_share=links.linked_calls / linkable if linkable else None,
         left_out=[FileProblem(file=path, reason=reason) for path, reason in files.left_out(snapshot)],
-        problems=[FileProblem(file=row.path, reason=row.problem or "") for row in files.with_problems(snapshot)],
+        problems=[
+            *_missing_manifests(snapshot),
+            *(FileProblem(file=row.path, reason=row.problem or "") for row in files.with_problems(snapshot)),
+        ],
     )
+
+
+def _missing_manifests(snapshot: Snapshot) -> Iterator[FileProblem]:
+    for language in all_languages().values():
+        name = language.root_manifest
+        if name and (paths := files.outside_folders_with(snapshot, language.name, name)):
+            others = f" or {counted(len(paths) - 1, 'more file')}" if paths[1:] else ""
+            reason = f"the workspace has no {name} above it{others}, so imports of other packages may not be followed"
+            yield FileProblem(file=paths[0], reason=reason)
 
 
 def render_details(details: Details) -> str:

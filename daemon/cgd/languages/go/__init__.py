@@ -12,5 +12,6 @@ LANGUAGES = (
         suites=r"^(?!(?:.*/)?(?:testdata|vendor)/).*_test\.go$",
         shares_folder=True,
         manifests=("go.mod", "go.work"),
+        root_manifest="go.mod",
     ),
 )

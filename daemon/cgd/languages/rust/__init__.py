@@ -10,5 +10,6 @@ LANGUAGES = (
         extensions=(".rs",),
         test_names=r"^tests?\.rs$|_tests?\.rs$",
         manifests=("Cargo.toml",),
+        root_manifest="Cargo.toml",
     ),
 )

@@ -62,5 +62,13 @@ def left_out(snapshot: Snapshot, prefix: str = "") -> list[tuple[str, str]]:
     return [(path, reason) for path, reason in rows]
 
 
+def outside_folders_with(snapshot: Snapshot, language: str, name: str) -> list[str]:
+    """Return a language's files that have no file of some name in their folder or above it."""
+    execute = snapshot.connection.execute
+    folders = tuple(path.removesuffix(name) for (path,) in execute("SELECT path FROM files WHERE name = ?", (name,)))
+    rows = execute("SELECT path FROM files WHERE language = ? AND indexed ORDER BY path", (language,))
+    return [path for (path,) in rows if not path.startswith(folders)]
+
+
 def with_problems(snapshot: Snapshot) -> list[FileRow]:
     return _select(snapshot, f"{_PROBLEM} IS NOT NULL")
