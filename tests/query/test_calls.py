@@ -118,3 +118,26 @@ def test_a_long_line_is_cut_around_the_call(project):
 def test_arguments_on_later_lines_are_quoted(project):
     [call] = project({"a.py": "def f(*a): pass\nf(\n    len(x),\n    2\n)\nother = 1\n"}).callers("f").calls
     assert call.text == "f(len(x), 2 )"
+
+
+def test_a_property_s_reads_are_its_calls_but_handing_a_method_over_is_none(project):
+    source = """\
+class Box:
+    @property
+    def size(self): ...
+    def open(self): ...
+class Crate(Box):
+    @property
+    def size(self): ...
+def use(box: Box, crate: Crate):
+    print(crate.size)
+    print(box.size)
+    print(box.open)
+"""
+    client = project({"a.py": source})
+    size, opening = client.callers("Crate.size"), client.callers("Box.open")
+    assert ([(call.line, call.relation) for call in size.calls], size.references) == (
+        [(9, "direct"), (10, "dispatch")],
+        0,
+    )
+    assert (opening.calls, opening.references) == ([], 1)

@@ -87,3 +87,11 @@ def test_repeats_have_ids_of_their_own(project):
 def test_a_file_that_was_left_out_is_named_as_the_cause(project):
     reply = project({"big.py": "x = 1\n" * 200_000}).node("big.py:3")
     assert reply.notes[0].startswith("big.py is not indexed: ")
+
+
+def test_where_namesakes_must_be_left_out_those_in_tests_are(project):
+    tests = {f"tests/test_{n}.py": "class Model: ...\n" + "class View: ...\n" * (n == 0) for n in range(10)}
+    client = project({"app.py": "class Model: ...\nclass View: ...\n", **tests})
+    model = client.impact("Model")
+    assert ([symbol.id for symbol in model.symbols], model.matches) == (["app.py#Model"], 11)
+    assert len(client.impact("View").symbols) == 2

@@ -79,3 +79,8 @@ def test_pages_hold_each_result_once(project):
     assert seen == names
     assert (reply.page.total, reply.total_is_exact) == (260, True)
     assert many.search("load", offset=2**63).results == []
+
+
+def test_a_typo_finds_the_case_that_was_typed_first(project):
+    client = project({"a.py": "def paginator(): ...\nclass Paginator: ...\n"})
+    assert [client.search(typed).results[0].name for typed in ("Paginatr", "paginatr")] == ["Paginator", "paginator"]

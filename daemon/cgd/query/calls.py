@@ -39,7 +39,7 @@ def callers(snapshot: Snapshot, request: Callers) -> CallsReply:
         _Site(None, "possible", call.source, None, call.name, call.line, bool(call.source.is_test))
         for call in uses.possible_calls(snapshot, subject.symbols)
     ]
-    targets = {symbol.key: symbol for symbol in subject.symbols}
+    targets = [symbol.key for symbol in subject.symbols if EdgeKind.REFERENCES not in uses.running(symbol)]
     references = edges.incoming(snapshot, targets, [EdgeKind.REFERENCES])
     return _reply(request, subject, sources, sites, references=sum(not uses.is_import(link) for link in references))
 
@@ -47,7 +47,7 @@ def callers(snapshot: Snapshot, request: Callers) -> CallsReply:
 def _calls_of(snapshot: Snapshot, symbol: SymbolRow) -> Iterator[_Site]:
     entrances = {entrance.key: entrance for entrance in uses.entrances(snapshot, symbol)}
     bases = {base.key: base for base in uses.overridden(snapshot, symbol)}
-    direct = edges.incoming(snapshot, entrances, uses.CALLING)
+    direct = edges.incoming(snapshot, entrances, uses.running(symbol))
     dispatched = [call for base in bases.values() for call in uses.dispatched_calls(snapshot, base)]
     for relation, links, callees in (("direct", direct, entrances), ("dispatch", dispatched, bases)):
         for link in sorted(links, key=lambda link: (link.position, callees[link.near].position)):

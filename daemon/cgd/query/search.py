@@ -127,7 +127,13 @@ def misspelt(finder: Finder, name: str) -> list[SymbolRow]:
         known = names(finder.snapshot, start, len(name) - slips, len(name) + slips)
         close = process.extract(name, known, scorer=OSA.distance, processor=str.lower, score_cutoff=slips, limit=None)
         close.sort(key=lambda found: (found[1], found[0].lower()))
-        if found := [symbol for spelling, _, _ in close[:_MOST_SPELLINGS] for symbol in finder.exact(spelling)]:
+        # Names that differ only in case are found together, and the case that was typed comes first.
+        alike = (finder.exact(spelling) for spelling, _, _ in close[:_MOST_SPELLINGS])
+        if found := [
+            symbol
+            for group in alike
+            for symbol in sorted(group, key=lambda each: (each.is_test, OSA.distance(name, each.name)))
+        ]:
             return found
     return []
 

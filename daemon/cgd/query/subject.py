@@ -41,7 +41,9 @@ class Subject:
 def subject_of(snapshot: Snapshot, text: str) -> Subject:
     text = search.checked(text, "symbol")
     if found := naming.lookup(snapshot, text):
-        return Subject(found[:_MOST_COVERED], len(found), [], [])
+        # Where some must be left out anyway, the tests' namesakes would only crowd the real one's answer.
+        production = [symbol for symbol in found if not symbol.is_test] if len(found) > _MOST_COVERED else []
+        return Subject((production or found)[:_MOST_COVERED], len(found), [], [])
     path = paths.relative(snapshot, text.partition("#")[0].partition(":")[0])
     notes = [f"{path} is not indexed: {reason}" for file, reason in files.left_out(snapshot, path) if file == path]
     return Subject([], 0, _near(snapshot, text, path), notes)

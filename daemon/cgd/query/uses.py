@@ -16,6 +16,11 @@ from cgd.store.snapshot import Snapshot
 CALLING = (EdgeKind.CALLS, EdgeKind.INSTANTIATES)
 
 
+def running(symbol: SymbolRow) -> tuple[EdgeKind, ...]:
+    """Return the kinds of edge that run a symbol. A property runs wherever it is named."""
+    return (*CALLING, EdgeKind.REFERENCES) if symbol.kind == "property" else CALLING
+
+
 def entrances(snapshot: Snapshot, symbol: SymbolRow) -> list[SymbolRow]:
     """Return a symbol and those whose calls run it for certain: a class and its constructor go together."""
     if structure.is_constructor(symbol):
@@ -34,7 +39,7 @@ def overridden(snapshot: Snapshot, symbol: SymbolRow) -> list[SymbolRow]:
 
 def dispatched_calls(snapshot: Snapshot, base: SymbolRow) -> list[Link]:
     """Return the calls of a member that may run an override of it."""
-    return [call for call in edges.incoming(snapshot, [base.key], CALLING) if call.manner != Manner.FIXED]
+    return [call for call in edges.incoming(snapshot, [base.key], running(base)) if call.manner != Manner.FIXED]
 
 
 def possible_calls(snapshot: Snapshot, callees: Iterable[SymbolRow]) -> list[OpenCall]:

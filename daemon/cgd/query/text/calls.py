@@ -77,7 +77,7 @@ def _sections(request: Callers | Callees, reply: CallsReply, write: _Lines) -> l
     for call in reply.calls:
         if not _same_section(call, previous):
             previous = None
-            owner = f", for {call.symbol}" if call.symbol and reply.matches > 1 else ""
+            owner = f", for {call.symbol}" if call.symbol and len(reply.symbols) > 1 else ""
             lines.append(f"{_HEADINGS[call.relation]}{' in tests' if call.is_test else ''}{owner}:")
         lines += write(call, previous)
         previous = call

@@ -65,5 +65,6 @@ def subjects(reply: SymbolReply, summary: Callable[[Symbol], str]) -> list[str]:
 
 
 def ambiguity(reply: SymbolReply) -> str:
-    cut = f" These are the first {len(reply.symbols)}; search lists all." if reply.matches > len(reply.symbols) else ""
+    shown = "This is the likeliest" if len(reply.symbols) == 1 else f"These are the first {len(reply.symbols)}"
+    cut = f" {shown}; search lists all." if reply.matches > len(reply.symbols) else ""
     return f"{reply.matches} symbols have this name; ask by id for one alone.{cut}"

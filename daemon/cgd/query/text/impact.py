@@ -34,7 +34,7 @@ def impact_text(request: Impact, reply: ImpactReply) -> list[str]:
     for dependent in reply.dependents:
         if previous is None or _section(previous) != _section(dependent):
             previous = None
-            lines.append(_heading(dependent, sizes[_section(dependent)], reply.matches > 1))
+            lines.append(_heading(dependent, sizes[_section(dependent)], len(reply.symbols) > 1))
         first, *rest = _written(dependent, previous)
         lines[-1] += first
         lines += rest
