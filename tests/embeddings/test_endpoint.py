@@ -95,6 +95,30 @@ def test_a_file_that_waits_for_its_vectors_is_searched_by_its_words_and_holds_no
     assert {each.match for each in when_embedded(project, "money")} == {"meaning"}
 
 
+def test_vectors_add_to_the_words_in_explore_and_context_while_they_can_be_had(project, endpoint):
+    project.init()
+    when_embedded(project, "money")
+    question = "kennel weather"  # Only the first word is in the code.
+    [task] = wait_until(lambda: [each for each in [project.context(question)] if not each.notes])
+    assert {each.file: each.reason for each in task.files} == {
+        "shop/bills.py": "has kennel",
+        "sky/forecast.py": "near in meaning",
+    }
+    assert "outlook" in [each.symbol.name for each in project.explore("kennel dog weather weather").excerpts]
+    assert project.context("sunny weather").files == []
+
+    released = threading.Event()
+    try:
+        for answer in (lambda texts: (500, b""), lambda texts: released.wait() and endpoint.rightly(texts)):
+            endpoint.answer = answer
+            task = project.context(question)
+            assert [each.file for each in task.files] == ["shop/bills.py"]
+            assert task.notes == ["Ranked without vectors, which are not ready."]
+    finally:
+        released.set()
+    assert project.explore("outlook").notes == []
+
+
 def vectors(*embedding):
     return lambda texts: (200, {"data": [{"embedding": embedding} for _ in texts]})
 

@@ -119,3 +119,10 @@ def test_history_decides_between_equals_and_is_not_needed(daemon, workspace):
     git("add", "b.py")
     git("commit", "-m", "Add b")
     assert paths(client.context("send an invoice").files) == ["b.py", "a.py"]
+
+
+def test_a_trace_s_banner_does_not_lead_to_a_doc_that_quotes_one(project):
+    banner = "Traceback (most recent call last):"
+    client = project({"docs.py": f'def half(n):\n    """{banner}"""\n', "jobs.py": "def run():\n    pass\n"})
+    assert paths(client.context(f'{banner}\n  File "jobs.py", line 2, in run').files) == ["jobs.py"]
+    assert paths(client.context(banner).files) == ["docs.py"]

@@ -93,7 +93,7 @@ def test_a_name_gets_a_short_answer_with_its_neighbours(post):
         Ask next (node shows a symbol whole):
         post/prices.py#rounded:6-7
         post/desk.py#accept:4-7
-        And 1 more: see callers and callees.''')
+        And 1 more: see callers, callees and impact.''')
 
 
 def test_two_names_get_the_calls_between_them(post):
@@ -168,3 +168,70 @@ def test_edits_leave_no_trace_in_an_answer(daemon, workspace, post):
         edited.sync()
     for request in (Explore("parcel postage weight label"), Context("parcel postage weight label", mode="deep")):
         assert edited.ask(request) == post.ask(request)
+
+
+def filler(count, indent=4):
+    return "".join(f"{' ' * indent}total_{n} = combine_amounts({n}, other)\n" for n in range(count))
+
+
+@pytest.fixture(scope="module")
+def depot(daemon, tmp_path_factory):
+    helpers = "".join(f"def a_tool_{n}():\n    pass\n" for n in range(9))
+    tools = "".join(f"    a_tool_{n}()\n" for n in range(9))
+    weigh = "def weigh_{}(other, axle):\n    other['MAX_AXLE_LOAD'].check(axle)\n" + filler(40)
+    files = {
+        "a.py": f"{helpers}def pack():\n{tools}    z_own_step()\ndef unpack():\n{tools}def z_own_step():\n    pass\n",
+        "cranes.py": f"def hoist_container(other):\n{filler(55)}",
+        "gates.py": f"def admit(other):\n{filler(150)}    if (\n        other.early\n        or other.late\n    ):\n"
+        + f"{filler(150, 8)}        stamp_visa()\n{filler(150, 8)}",
+        "fleet.py": dedent('''\
+            class Fleet:
+                """Lorries and their diesel."""
+
+                def refuel(self, diesel):
+                    self.log(diesel)
+                    return "lorries have diesel"
+
+                def log(self, diesel):
+                    print("diesel for lorries", diesel)
+            '''),
+        "limits.py": "MAX_AXLE_LOAD = 9\nMAX_LOAD_AXLE_PAIRS = 2\nSPEED_CAP = 80\n",
+        "scales.py": "from limits import SPEED_CAP\ndef drive():\n    return SPEED_CAP\n"
+        + "".join(map(weigh.format, range(2))),
+    }
+    client = daemon.client(write_files(tmp_path_factory.mktemp("depot").resolve(), files))
+    client.init()
+    yield client
+    client.remove()
+
+
+def test_the_best_function_is_whole_if_it_is_of_middling_length(depot):
+    best = depot.explore("hoisting a container").excerpts[0]
+    assert (len(best.lines), best.gaps) == (56, [])
+
+
+def test_a_block_is_introduced_by_the_start_of_its_header(depot):
+    texts = [line.text.strip() for line in depot.explore("where is a visa stamped").excerpts[0].lines]
+    assert {"stamp_visa()", "if ("} <= set(texts)
+    assert "):" not in texts
+
+
+def test_a_type_is_outlined_and_its_members_are_named_shortly_in_the_flow(depot):
+    text = depot.text(Explore("the fleet of lorries and their diesel"))
+    assert "Lorries and their diesel." in text
+    assert text.count("lorries have diesel") == 1
+    assert "* Fleet.refuel → log @5" in text
+    assert "lorries have diesel" in depot.text(Explore("Fleet"))
+
+
+def test_a_constant_that_a_question_spells_out_comes_first(depot):
+    names = shown(depot.explore("what is the max axle load"))
+    assert names[0] == "MAX_AXLE_LOAD"
+    assert "MAX_LOAD_AXLE_PAIRS" not in names[:3]
+
+
+def test_a_name_s_neighbours_are_its_own_helpers_and_a_value_s_are_its_readers(depot):
+    further = {name: depot.explore(name).further for name in ("pack", "SPEED_CAP", "MAX_AXLE_LOAD")}
+    assert further["pack"][0].name == "z_own_step"
+    assert [symbol.name for symbol in further["SPEED_CAP"]] == ["drive"]
+    assert [symbol.name for symbol in further["MAX_AXLE_LOAD"]] == ["weigh_0", "weigh_1"]

@@ -1,7 +1,7 @@
 """The daemon's side of embeddings: keep each workspace's vectors up with its index, and ask them.
 
-Invariant: only a semantic search ever waits for a model, and never behind the making of vectors, which
-has a process of its own. While all is embedded, no process runs and no timer is set.
+Invariant: only a semantic search waits long for a model, and nothing waits behind the making of vectors,
+which has a process of its own. While all is embedded, no process runs and no timer is set.
 """
 
 import logging
@@ -21,6 +21,7 @@ from cgd.workspace.manager import Workspace, Workspaces
 _OFF = "Semantic search is off: run `cg config set embeddings.provider local`, or choose `endpoint`."
 _KEEP_MAKER_SECONDS = 20.0
 _KEEP_SEARCHER_SECONDS = 120.0
+_HINT_SECONDS = 2.0  # Enough to start a small local model.
 _TURN_SECONDS = 1800.0  # A turn lasts seconds, but the first may download a model.
 _FIRST_PAUSE_SECONDS = 15.0
 _LONGEST_PAUSE_SECONDS = 900.0
@@ -57,6 +58,16 @@ class Embedder:
             return Failed(problem or outcome.reason)
         outcome.problem = problem
         return outcome
+
+    async def nearest_if_ready(self, workspace: Workspace, question: Question) -> Nearest | None:
+        """Ask for an answer that can do without: briefly, and only of vectors that cover every file."""
+        if workspace in self._problems:
+            return None
+        with anyio.move_on_after(_HINT_SECONDS):
+            outcome = await self.nearest(workspace, question)
+            if isinstance(outcome, Nearest) and not outcome.pending:
+                return outcome
+        return None
 
     async def run(self) -> None:
         """Embed whatever is due, until cancelled. After a failure, try again at ever longer intervals."""

@@ -12,7 +12,7 @@ from cg.protocol.exploring import Context, ContextReply, Excerpt, Range, TaskFil
 from cgd.query import structure
 from cgd.query.relevance import history, ranking, wording
 from cgd.query.relevance.excerpts import Cutter
-from cgd.query.relevance.matching import LOOSE_FIT, Matches
+from cgd.query.relevance.matching import LOOSE_FIT, Matches, Nearness
 from cgd.query.relevance.ranking import RankedFile
 from cgd.query.text.common import counted, joined
 from cgd.query.text.explore import excerpt_lines, listed_words
@@ -48,8 +48,8 @@ class _Use(NamedTuple):
     weight: float
 
 
-def context(snapshot: Snapshot, request: Context) -> ContextReply:
-    matches = Matches(snapshot, wording.read(snapshot, request.task, "task"))
+def context(snapshot: Snapshot, request: Context, near: Nearness | None = None) -> ContextReply:
+    matches = Matches(snapshot, wording.read(snapshot, request.task, "task"), near)
     ranked = ranking.rank_files(matches, history.recent_changes(snapshot.root))
     pointed = {symbol.path for symbol in ranking.pointed_at(matches.asked)}
     least = _LEAST_SHARE * ranked[0].score if ranked else 0
@@ -102,8 +102,11 @@ def _reason(matches: Matches, file: RankedFile) -> str:
         return f"defines {listed_words(defined)}"
     if quoted := [text for text, found in asked.quoted.items() if any(each.path == file.path for each in found)]:
         return f'has "{listed_words(quoted[:1])}"'
-    words = matches.words_in_file(file.key)[:_MOST_WORDS]
-    return f"has {listed_words(words)}" if words else "has parts of the task's names"
+    if words := matches.words_in_file(file.key)[:_MOST_WORDS]:
+        return f"has {listed_words(words)}"
+    return (
+        "near in meaning" if any(each.path == file.path for each in matches.near) else "has parts of the task's names"
+    )
 
 
 def _to_check(

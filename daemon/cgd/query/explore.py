@@ -11,7 +11,7 @@ from cg.protocol.exploring import Excerpt, Explore, ExploreReply
 from cgd.query import structure
 from cgd.query.relevance import flow, ranking, wording
 from cgd.query.relevance.excerpts import FEWEST_LINES, Cutter
-from cgd.query.relevance.matching import LOOSE_FIT, OFF_TOPIC, Matches
+from cgd.query.relevance.matching import LOOSE_FIT, OFF_TOPIC, Matches, Nearness
 from cgd.query.relevance.wording import Asked
 from cgd.query.text.common import joined
 from cgd.query.text.explore import excerpt_lines, explore_text
@@ -26,10 +26,15 @@ _LEAST_SHARE = 0.38
 _CHARACTERS_A_LINE = 50
 _LINES_OF_BEST = 28
 _OUTLINE_LINES = 8
+_FEW_BEST = 3
+_LONGEST_WHOLE = 66
+"""Lines. Up to this length, one of the best few functions is not cut: its gaps would cost a second question."""
+_SHARE_TO_FILL = 0.6
+"""Of the budget. Whole functions may fill this much, so that a narrow question still gets a short answer."""
 _MOST_SHOWN = 60
 _MOST_FURTHER = 6
 _MOST_NEIGHBOURS = 8
-_ROOM_FOR_NOTES = 200
+_ROOM_FOR_NOTES = 250
 """For what the server adds, such as that the index is catching up."""
 
 
@@ -43,13 +48,16 @@ class _Plan(NamedTuple):
     unlisted: int = 0
 
 
-def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
+def explore(snapshot: Snapshot, request: Explore, near: Nearness | None = None) -> ExploreReply:
     asked = wording.read(snapshot, request.query)
-    plan = (_plan_for_names if asked.is_only_names else _plan_for_words)(snapshot, asked, request.budget)
+    if asked.is_only_names:
+        plan = _plan_for_names(snapshot, asked, request.budget)
+    else:
+        plan = _plan_for_words(Matches(snapshot, asked, near), request.budget)
     ties = relevance.ties(snapshot, [symbol.key for symbol in plan.shown], ranking.MOST_CALLERS)
     cutter = Cutter(snapshot, plan.rarity)
     marks = _marks(snapshot, asked, plan, ties)
-    excerpts = _excerpts(cutter, plan, marks, request.budget, whole_doc=asked.is_only_names)
+    excerpts = _excerpts(snapshot, cutter, plan, marks, request.budget, is_named=asked.is_only_names)
     notes = [*asked.notes, *plan.notes, *cutter.sources.notes()]
     room = request.budget - _ROOM_FOR_NOTES - len(joined(notes))
     most_further = len(plan.further) if asked.is_only_names else _MOST_FURTHER
@@ -76,8 +84,8 @@ def explore(snapshot: Snapshot, request: Explore) -> ExploreReply:
             return reply
 
 
-def _plan_for_words(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
-    matches = Matches(snapshot, asked)
+def _plan_for_words(matches: Matches, budget: int) -> _Plan:
+    asked = matches.asked
     ranked = ranking.rank_symbols(matches)
     coverage = matches.coverage()
     if not ranked or coverage < OFF_TOPIC:
@@ -85,15 +93,30 @@ def _plan_for_words(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
     pointed = ranking.pointed_at(asked)
     least = _LEAST_SHARE * ranked[0].score
     worthy = [symbol for symbol, score in ranked[:_MOST_SHOWN] if score >= least or symbol in pointed]
-    # A larger budget buys longer excerpts as well as more of them.
-    best_lines = _LINES_OF_BEST * budget // Explore("").budget
-    shown = {
-        symbol: max(FEWEST_LINES, best_lines * 2 // (place + 2)) if ranking.is_runnable(symbol) else _OUTLINE_LINES
-        for place, symbol in enumerate(worthy)
-    }
+    shown = _lines_for(worthy, budget)
     further = [symbol for symbol, score in ranked[:_MOST_SHOWN] if symbol not in shown and score >= least / 2]
+    further = [symbol for symbol in further if asked.wants_tests or not symbol.is_test]
     notes = ["No function has most of these words, so the answer may miss."] if coverage < LOOSE_FIT else []
     return _Plan(shown, further, matches.rarity, matches.unmatched, notes)
+
+
+def _lines_for(worthy: list[SymbolRow], budget: int) -> dict[SymbolRow, int]:
+    """Share out the lines. A larger budget buys longer excerpts as well as more of them."""
+    scale = budget / Explore("").budget
+    shown = dict.fromkeys(worthy, _OUTLINE_LINES)
+    lengths = {symbol: symbol.end_line - symbol.start_line + 1 for symbol in filter(ranking.is_runnable, worthy)}
+    for place, symbol in enumerate(worthy):
+        if symbol in lengths:
+            shown[symbol] = max(FEWEST_LINES, int(_LINES_OF_BEST * scale * 2 / (place + 2)))
+            if place < _FEW_BEST and lengths[symbol] <= _LONGEST_WHOLE * scale:
+                shown[symbol] = max(shown[symbol], lengths[symbol])
+    # Where few symbols are worth showing, there is room for more of them whole.
+    spare = budget // _CHARACTERS_A_LINE * _SHARE_TO_FILL - sum(min(n, lengths.get(s, n)) for s, n in shown.items())
+    for symbol, length in lengths.items():
+        if 0 < length - shown[symbol] <= spare:
+            spare -= length - shown[symbol]
+            shown[symbol] = length
+    return shown
 
 
 def _plan_for_names(snapshot: Snapshot, asked: Asked, budget: int) -> _Plan:
@@ -134,7 +157,7 @@ def _marks(snapshot: Snapshot, asked: Asked, plan: _Plan, ties: list[Tie]) -> di
 
 
 def _excerpts(
-    cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int, *, whole_doc: bool
+    snapshot: Snapshot, cutter: Cutter, plan: _Plan, marks: dict[int, set[int]], budget: int, *, is_named: bool
 ) -> dict[SymbolRow, Excerpt]:
     excerpts: dict[SymbolRow, Excerpt] = {}
     for symbol, lines in plan.shown.items():
@@ -142,7 +165,11 @@ def _excerpts(
             break
         if _is_covered(symbol, excerpts):
             continue
-        if (excerpt := cutter.cut(symbol, lines, marks[symbol.key], whole_doc=whole_doc)) and excerpt.lines:
+        # A type or a file is outlined, and its functions compete on their own. Nor is a function shown twice.
+        inner = [] if is_named else filter(ranking.is_runnable, structure.written_in(snapshot, symbol))
+        folded = [each for each in inner if each in excerpts or symbol.is_file or structure.is_type(symbol)]
+        excerpt = cutter.cut(symbol, lines, marks[symbol.key], whole_doc=is_named, folded=folded)
+        if excerpt and excerpt.lines:
             excerpts[symbol] = excerpt
             budget -= len(joined(excerpt_lines(excerpt)))
     return excerpts

@@ -14,6 +14,7 @@ from cg.protocol.exploring import Context, TaskFile
 from cg.protocol.intel import IntelReply, IntelSymbol, NotFound, PossibleCall
 from cg.protocol.questions import Callees, Callers, Impact, Search, SearchReply, Symbol
 from cgd.query import calls, context, impact, naming, search, summary
+from cgd.query.relevance.matching import Nearness
 from cgd.query.subject import subject_of
 from cgd.query.views import as_symbols
 from cgd.store.read import symbols
@@ -181,14 +182,14 @@ def _summarize_module(snapshot: Snapshot, request: intel.SummarizeModule) -> Int
     )
 
 
-def _task_context(snapshot: Snapshot, request: intel.GetMinimalContextForTask) -> IntelReply:
+def task_context(snapshot: Snapshot, request: intel.GetMinimalContextForTask, near: Nearness) -> IntelReply:
     def view(file: TaskFile) -> intel.TaskFile:
         ranges = [(each.start_line, each.end_line) for each in file.ranges]
         return intel.TaskFile(file_path=file.file, reason=file.reason, line_ranges=ranges)
 
     asked = Context(request.task, mode=request.mode)
     asked.max_files = request.max_files or asked.max_files
-    reply = context.context(snapshot, asked)
+    reply = context.context(snapshot, asked, near)
     return intel.TaskContext(
         read_first=list(map(view, reply.files)),
         then_check=list(map(view, reply.check)),
@@ -201,7 +202,6 @@ def _task_context(snapshot: Snapshot, request: intel.GetMinimalContextForTask) -
 _VIEWS: dict[type, Callable[[Snapshot, Any], IntelReply]] = {
     intel.SearchSymbols: _search_symbols,
     intel.SummarizeModule: _summarize_module,
-    intel.GetMinimalContextForTask: _task_context,
 }
 _SYMBOL_VIEWS: dict[type, Callable[[Snapshot, Any, SymbolRow], IntelReply]] = {
     intel.GetSymbolContext: _symbol_context,

@@ -11,13 +11,15 @@ from cg.protocol.questions import Search, SearchReply
 from cgd.embeddings.jobs import Failed, Nearest, Question
 from cgd.query import paths, search
 from cgd.query.relevance import ranking, wording
-from cgd.query.relevance.matching import Matches
+from cgd.query.relevance.matching import Matches, Nearness
 from cgd.query.search import Hit
 from cgd.store.read import files, symbols
 from cgd.store.read.search import Finder
 from cgd.store.snapshot import Snapshot
 
 _MOST_RESULTS = 1000
+_MOST_HINTS = 100
+_LONGEST_HINT = 1000
 
 
 def question(snapshot: Snapshot, request: Search, path_prefix: str | None) -> Question:
@@ -49,6 +51,19 @@ def answer(snapshot: Snapshot, request: Search, path_prefix: str | None, nearest
     if len(hits) >= most == _MOST_RESULTS:
         reply.notes.append(f"A semantic search ends at {_MOST_RESULTS} results.")
     return reply
+
+
+def hint_question(text: str) -> Question | None:
+    """Return what `explore` or `context` asks of the vectors. A lone word or name gains nothing from them."""
+    words = text.replace("\0", " ").split()
+    return Question(" ".join(words)[:_LONGEST_HINT], _MOST_HINTS, None, None) if len(words) > 1 else None
+
+
+def nearness(snapshot: Snapshot, nearest: Nearest | None) -> Nearness:
+    """Stretch the cosines, whose range differs from model to model."""
+    cosines = {hit.symbol: hit.score or 0 for hit in _by_meaning(snapshot, nearest)} if nearest else {}
+    least, most = min(cosines.values(), default=0), max(cosines.values(), default=0)
+    return {symbol: (cosine - least) / (most - least) for symbol, cosine in cosines.items() if cosine > least}
 
 
 def _finder(snapshot: Snapshot, request: Search, path_prefix: str | None) -> Finder:

@@ -14,7 +14,7 @@ from typing import Any
 import anyio
 from anyio.streams.memory import MemoryObjectReceiveStream
 
-from cg.protocol import messages, questions, reviewing, workspaces
+from cg.protocol import exploring, messages, questions, reviewing, workspaces
 from cg.protocol.errors import OperationError
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS
@@ -73,6 +73,8 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     Stats: Handler(inside.stats, inside.render_stats),
     workspaces.Export: Handler(export.export),
     questions.Search: Handler(semantic.search, catalog.render),
+    exploring.Explore: Handler(semantic.explore, catalog.render),
+    exploring.Context: Handler(semantic.context, catalog.render),
     **dict.fromkeys(INTEL_TOOLS, Handler(intel.answer)),
 }
 """The operations that are more than a question about one snapshot."""

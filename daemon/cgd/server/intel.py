@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from cg.protocol.intel import IntelReply, IntelTool, SearchCodeSemantic
+from cg.protocol.intel import GetMinimalContextForTask, IntelReply, IntelTool, SearchCodeSemantic
 from cg.protocol.questions import Search
 from cgd.query import intel
 from cgd.server import semantic
@@ -19,6 +19,8 @@ async def answer(request: IntelTool[Any], caller: Caller) -> IntelReply:
     if isinstance(request, SearchCodeSemantic):
         asked = Search(request.query, limit=request.k)
         return intel.results(await semantic.search_by_meaning(request, caller, asked, request.path_prefix))
+    if isinstance(request, GetMinimalContextForTask):
+        return await semantic.with_vectors(request, caller, request.task, intel.task_context)
     reply, notes = await caller.read(request, lambda snapshot: intel.answer(snapshot, request))
     reply.notes = notes + reply.notes
     return reply

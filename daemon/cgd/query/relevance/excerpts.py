@@ -6,7 +6,7 @@ lies in one of its gaps.
 
 import itertools
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from cg.protocol.exploring import Excerpt
 from cg.protocol.questions import Line, Symbol
@@ -30,6 +30,7 @@ _ENDING_WORTH = 0.3
 _LINES_OF_DOC = 2
 _FULL_LINE = 20
 """Characters. A shorter line, such as a closing brace, counts as part of one."""
+_CONTINUING = (")", "]", "{")
 _SLACK = 1.2
 """A symbol that is only this much too long is shown whole."""
 
@@ -46,16 +47,27 @@ class Cutter:
         self._starts = [stem[:-1] for stem in rarity]
 
     def cut(
-        self, symbol: SymbolRow, most_lines: int, marked: Collection[int] = (), *, whole_doc: bool = False
+        self,
+        symbol: SymbolRow,
+        most_lines: int,
+        marked: Collection[int] = (),
+        *,
+        whole_doc: bool = False,
+        folded: Iterable[SymbolRow] = (),
     ) -> Excerpt | None:
-        """Return about `most_lines` lines, favouring those `marked`. None if the file has changed."""
+        """Return about `most_lines` lines, favouring those `marked`. None if the file has changed.
+
+        Of the symbols in it that are `folded`, no more than the line with the name is shown.
+        """
         if self.sources.line(symbol.path, symbol.start_line) is None:
             return None
         numbers = range(symbol.start_line, symbol.end_line + 1)
         texts = {
             number: text for number in numbers if (text := (self.sources.line(symbol.path, number) or "").rstrip())
         }
-        kept = self._kept(symbol, texts, most_lines, marked, whole_doc)
+        hidden = {n for inner in folded for n in range(inner.name_line + 1, inner.end_line + 1)} - {*marked}
+        offered = {number: text for number, text in texts.items() if number not in hidden}
+        kept = self._kept(symbol, offered, most_lines, marked, whole_doc)
         indent = min((_indent(texts[number]) for number in kept), key=len, default="")
         lines = [Line(line=n, text=shorten(texts[n].removeprefix(indent), _LONGEST_LINE)) for n in sorted(kept)]
         runs = (list(run) for is_kept, run in itertools.groupby(texts, kept.__contains__) if not is_kept)
@@ -135,8 +147,11 @@ def _block_heads(texts: dict[int, str]) -> dict[int, int]:
     open_blocks: list[tuple[int, int]] = []
     for number, text in texts.items():
         depth = len(_indent(text))
-        while open_blocks and open_blocks[-1][0] >= depth:
+        # A line such as `) {` ends a header that began above, and only that beginning says what the block is.
+        continues = text.lstrip().startswith(_CONTINUING)
+        while open_blocks and open_blocks[-1][0] >= depth + continues:
             open_blocks.pop()
         heads[number] = open_blocks[-1][1] if open_blocks else number
-        open_blocks.append((depth, number))
+        if not (continues and open_blocks and open_blocks[-1][0] == depth):
+            open_blocks.append((depth, number))
     return heads

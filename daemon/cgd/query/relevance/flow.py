@@ -8,14 +8,15 @@ from collections import defaultdict
 
 from cg.protocol.exploring import Connection
 from cgd.query.relevance.ranking import MOST_CALLERS, is_runnable
+from cgd.query.uses import CALLING, is_import
 from cgd.store.read import edges, relevance, symbols
 from cgd.store.read.relevance import Tie
 from cgd.store.read.rows import SymbolRow
 from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
+from cgd.store.words import searchable
 
 _RELATIONS: dict[int, str] = {EdgeKind.CALLS: "calls", EdgeKind.INSTANTIATES: "creates", EdgeKind.REFERENCES: "uses"}
-CALLING = (EdgeKind.CALLS, EdgeKind.INSTANTIATES)
 _MOST_STEPS = 5
 _WIDEST = 300
 _MOST_JOINED = 4
@@ -50,13 +51,31 @@ def around(snapshot: Snapshot, members: list[SymbolRow], most: int) -> tuple[lis
     keys = {symbol.key for symbol in members}
     kinds = (*CALLING, EdgeKind.OVERRIDES)
     callers = {link.far for link in edges.incoming(snapshot, keys, kinds)}
+    if not callers:
+        callers = _other_users(snapshot, members)
     callees = {link.far for link in edges.outgoing(snapshot, keys, kinds)}
+    # A function's own helpers say more about it than the utilities that everything calls.
+    uses = edges.count_incoming(snapshot, [each.key for each in callees])
     found: list[SymbolRow] = []
-    for side in (callees, callers):
-        others = sorted((each for each in side if each.key not in keys), key=lambda each: each.position)
+    for side in (
+        sorted(callees, key=lambda each: (uses[each.key], each.position)),
+        sorted(callers, key=lambda each: each.position),
+    ):
+        others = [each for each in side if each.key not in keys]
         found += ([each for each in others if not each.is_test] or others)[:most]
     found = list(dict.fromkeys(found))
     return found, len((callers | callees) - {*members, *found})
+
+
+def _other_users(snapshot: Snapshot, members: list[SymbolRow]) -> set[SymbolRow]:
+    """Return what refers to symbols that nothing calls, or else spells their names, as a setting's readers do."""
+    links = edges.incoming(snapshot, [symbol.key for symbol in members], [EdgeKind.REFERENCES])
+    users = {link.far for link in links if not is_import(link)}
+    if any(not user.is_test for user in users):
+        return users
+    names = {searchable(symbol.name) for symbol in members if not symbol.is_file}
+    keys = {key for name in names if " " in name for key in relevance.quoting(snapshot, name, MOST_CALLERS)}
+    return users | {symbol for symbol in symbols.by_keys(snapshot, keys) if not symbol.is_file}
 
 
 def between(snapshot: Snapshot, groups: list[list[SymbolRow]]) -> list[SymbolRow]:

@@ -17,6 +17,11 @@ _PLACE = re.compile(
     r"(?<![\w.@+/\\-])(?P<path>[\w.@+/\\-]+\.[A-Za-z]\w{0,7})"
     r"(?:(?P<outermost_first>\", line )|:line |:|\(| on line )(?P<line>\d{1,9})"
 )
+_BANNER = re.compile(
+    r"Traceback \(most recent call last\):|During handling of the above exception, another exception occurred:"
+    r"|The above exception was the direct cause of the following exception:"
+)
+"""What a runtime prints with every trace. As words, it would lead to whichever doc quotes a trace."""
 _FUNCTION_NAME = re.compile(r"\w+")
 _DEPENDENCY_FOLDERS = frozenset({"site-packages", "dist-packages", "node_modules"})
 
@@ -29,6 +34,8 @@ class Frame(NamedTuple):
 
 def frames_in(snapshot: Snapshot, text: str) -> tuple[list[Frame], str]:
     """Return the frames that lie in the workspace, innermost first, and the text without its lines of trace."""
+    if _PLACE.search(text):
+        text = _BANNER.sub("", text)
     places = [(line, _PLACE.search(line)) for line in text.split("\n")]
     traced = {line: place for line, place in places if place}
     ordered = list(traced.items())

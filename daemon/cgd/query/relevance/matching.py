@@ -5,9 +5,10 @@ Invariant: a file's counts are the sums of its symbols', so one text index serve
 
 import functools
 import heapq
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from cgd.query.relevance.wording import Asked, is_filler
@@ -15,6 +16,7 @@ from cgd.store.read import relevance
 from cgd.store.read.relevance import FileSize, Occurrences, file_key
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
+from cgd.store.words import words_of
 
 OFF_TOPIC = 0.3
 LOOSE_FIT = 0.4
@@ -33,6 +35,10 @@ _MOST_CANDIDATES = 400
 _FEWEST_WORDS = 3
 _MOST_HOLDERS = 20_000
 """Summed over the words of one text. Past it, the commonest words, which tell the least, are not read."""
+
+
+Nearness = Mapping[SymbolRow, float]
+"""The symbols whose vectors are nearest to a text's, from 1 for the nearest down to 0."""
 
 
 class Scored(NamedTuple):
@@ -57,7 +63,8 @@ class Term(NamedTuple):
 class Matches:
     """The occurrences of one text's words in one snapshot."""
 
-    def __init__(self, snapshot: Snapshot, asked: Asked) -> None:
+    def __init__(self, snapshot: Snapshot, asked: Asked, near: Nearness | None = None) -> None:
+        self.near = near or {}
         self.snapshot = snapshot
         self.asked = asked
         self.stems = relevance.stemmer(snapshot)
@@ -133,6 +140,11 @@ class Matches:
             self._scored[symbol.key] = Scored(symbol, self._symbol_score(symbol, words))
             self._sizes[symbol.key] = words
         return [self._scored[key] for key in keys]
+
+    def spells_out(self, symbol: SymbolRow) -> bool:
+        """Whether a name of several words stands in the text, as `MAX_RETRIES` does in "the max retries"."""
+        words = words_of(symbol.name)
+        return len(words) > 1 and all(" ".join(pair) in self.asked.phrases for pair in itertools.pairwise(words))
 
     def size_of(self, symbol: SymbolRow) -> int:
         """Return the number of words in a symbol that has been scored."""

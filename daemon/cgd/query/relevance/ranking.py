@@ -1,7 +1,7 @@
-"""Symbols and files in order of relevance: text, then what is named outright, then the graph.
+"""Symbols and files in order of relevance: text and meaning, then what is named outright, then the graph.
 
 Invariant: each kind of evidence is divided by its best score before it is added, so no weight
-depends on the size of a project. A further kind, such as embeddings, is one more such list.
+depends on the size of a project.
 """
 
 import heapq
@@ -45,6 +45,7 @@ _FILE_SIZE_EFFECT = 0.09
 """The larger a file, the likelier that a task touches it."""
 _HISTORY_SHARE = 0.15
 
+_VALUES = frozenset({"constant", "variable"})
 _RUNNABLE = frozenset({"function", "method", structure.CONSTRUCTOR, "property", "macro"})
 
 
@@ -79,11 +80,11 @@ def _text_and_names(matches: Matches, found: list[Scored], file_keys: set[int] |
 def rank_symbols(matches: Matches) -> list[Scored]:
     """Rank the code that a question turns on: what fits its words, and what runs next to that."""
     asked = matches.asked
-    found = matches.best_symbols()
+    found = _with_meaning(matches, matches.best_symbols())
     top = max((score * _prior(asked, symbol) for symbol, score in found), default=0) or 1
     in_files = {file.key: (text + _PATH_SHARE * path) / (1 + _PATH_SHARE) for file, text, path in matches.files()}
     pointed = pointed_at(asked)
-    found += matches.symbols(symbol.key for symbol in pointed)
+    found = _joined(matches, found, (symbol.key for symbol in pointed))
 
     # A file's score is shared by all in it, so it must not decide where the spreading starts.
     seeds = {
@@ -93,11 +94,25 @@ def rank_symbols(matches: Matches) -> list[Scored]:
     }
     gains = _spread(matches.snapshot, _best_first(seeds)[:_SEEDS])
     scores: dict[SymbolRow, float] = {}
-    for symbol, score in found + matches.symbols(gains):
+    for symbol, score in _joined(matches, found, gains):
         evidence = score / top + _FILE_SHARE * in_files.get(symbol.file_key, 0) + gains.get(symbol.key, 0)
-        substance = min(1, matches.size_of(symbol) / _FULL_SIZE) ** _SIZE_EFFECT
-        scores[symbol] = evidence * substance * _prior(asked, symbol) + _POINTED_SHARE * pointed.get(symbol, 0)
+        weight = min(1, matches.size_of(symbol) / _FULL_SIZE) ** _SIZE_EFFECT * _prior(asked, symbol)
+        if symbol.kind in _VALUES and matches.spells_out(symbol):  # Its one line may be the whole answer.
+            weight = _test_factor(asked, symbol.is_test)
+        scores[symbol] = evidence * weight + _POINTED_SHARE * pointed.get(symbol, 0)
     return _best_first(scores)
+
+
+def _joined(matches: Matches, found: list[Scored], keys: Iterable[int]) -> list[Scored]:
+    """Add more symbols, each with the score of its text."""
+    return found + matches.symbols(set(keys) - {symbol.key for symbol, _ in found})
+
+
+def _with_meaning(matches: Matches, found: list[Scored]) -> list[Scored]:
+    """Let the nearest vector count as much as the best text. Something is always nearest, so it never counts alone."""
+    top = max((score for _, score in found), default=0)
+    joined = _joined(matches, found, (symbol.key for symbol in matches.near)) if found else []
+    return [Scored(symbol, score + top * matches.near.get(symbol, 0)) for symbol, score in joined]
 
 
 def rank_files(matches: Matches, changes: Mapping[str, int]) -> list[RankedFile]:
@@ -115,6 +130,9 @@ def rank_files(matches: Matches, changes: Mapping[str, int]) -> list[RankedFile]
         prior = (file.words / largest) ** _FILE_SIZE_EFFECT * _test_factor(asked, file.is_test)
         prior *= 1 + _HISTORY_SHARE * math.log1p(changes.get(file.path, 0)) / busiest
         scores[file.key, file.path] = evidence * prior
+    if top := max(scores.values(), default=0):
+        for place, nearness in _nearest_files(matches).items():
+            scores[place] += top * nearness
 
     pointed: defaultdict[tuple[int, str], float] = defaultdict(float)
     for symbol, score in pointed_at(asked).items():
@@ -124,10 +142,18 @@ def rank_files(matches: Matches, changes: Mapping[str, int]) -> list[RankedFile]
         scores[place] += score
 
     members: defaultdict[int, list[SymbolRow]] = defaultdict(list)
-    for symbol, _ in _text_and_names(matches, found):
+    for symbol, _ in _text_and_names(matches, _with_meaning(matches, found)):
         members[symbol.file_key].append(symbol)
     ranked = [RankedFile(key, path, score, members[key]) for (key, path), score in scores.items()]
     return sorted(ranked, key=lambda file: (-file.score, file.path))
+
+
+def _nearest_files(matches: Matches) -> dict[tuple[int, str], float]:
+    nearest: dict[tuple[int, str], float] = {}
+    for symbol, nearness in matches.near.items():
+        place = symbol.file_key, symbol.path
+        nearest[place] = max(nearest.get(place, 0), nearness * _test_factor(matches.asked, symbol.is_test))
+    return nearest
 
 
 def pointed_at(asked: Asked) -> dict[SymbolRow, float]:

@@ -19,7 +19,7 @@ def explore_text(request: Explore, reply: ExploreReply) -> list[str]:
         lines += ["", "Ask next (node shows a symbol whole):"]
         lines += [f"{symbol.id}:{span(symbol)}" for symbol in reply.further]
     if reply.unlisted:
-        lines.append(f"And {reply.unlisted} more: see callers and callees.")
+        lines.append(f"And {reply.unlisted} more: see callers, callees and impact.")
     return lines if lines[0] else lines[1:]
 
 
@@ -43,9 +43,18 @@ def _flow(reply: ExploreReply) -> list[str]:
         by_source.setdefault(connection.source, []).append(connection)
     lines = ["Flow (* entry point, @ line of the call):"]
     for source, connections in by_source.items():
-        steps = ", ".join(_step(connection, labels[connection.target]) for connection in connections)
+        steps = ", ".join(
+            _step(connection, _seen_from(source, connection.target, labels)) for connection in connections
+        )
         lines.append(f"{'*' if source in reply.entry_points else ' '} {labels[source]} → {steps}")
     return lines
+
+
+def _seen_from(source: str, target: str, labels: dict[str, str]) -> str:
+    """Leave out the type of a member that its sibling calls, unless the bare name is another symbol's label."""
+    owner, _, name = labels[target].rpartition(".")
+    is_sibling = labels[target] != target and owner and source.rpartition(".")[0] == target.rpartition(".")[0]
+    return name if is_sibling and name not in labels.values() else labels[target]
 
 
 def _step(connection: Connection, target: str) -> str:
