@@ -34,6 +34,8 @@ _FEW_USES = 20
 _FEW_NAMESAKES = 4
 _PASSIVE_FACTOR = 0.6
 """For what runs nothing, or only sets up."""
+_SPELT_FACTOR = 1.6
+"""For a value whose name a question spells out: it may be the whole answer, and no call passes it a score."""
 _FULL_SIZE = 300
 """Words. A smaller function is more often a wrapper or a declaration, and scores less."""
 _SIZE_EFFECT = 0.22
@@ -97,8 +99,8 @@ def rank_symbols(matches: Matches) -> list[Scored]:
     for symbol, score in _joined(matches, found, gains):
         evidence = score / top + _FILE_SHARE * in_files.get(symbol.file_key, 0) + gains.get(symbol.key, 0)
         weight = min(1, matches.size_of(symbol) / _FULL_SIZE) ** _SIZE_EFFECT * _prior(asked, symbol)
-        if symbol.kind in _VALUES and matches.spells_out(symbol):  # Its one line may be the whole answer.
-            weight = _test_factor(asked, symbol.is_test)
+        if symbol.kind in _VALUES and matches.spells_out(symbol):
+            weight = _SPELT_FACTOR * _test_factor(asked, symbol.is_test)
         scores[symbol] = evidence * weight + _POINTED_SHARE * pointed.get(symbol, 0)
     return _best_first(scores)
 
