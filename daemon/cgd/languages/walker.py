@@ -58,6 +58,30 @@ def last_line_of(node: Node) -> int:
     return row + 1 if column else max(row, line_of(node))
 
 
+def parts(node: Node) -> list[Node]:
+    """Return a node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def child_of(node: Node, kind: str) -> Node | None:
+    return next((each for each in node.named_children if each.type == kind), None)
+
+
+def operator_chain(node: Node) -> tuple[str, list[Node | None]]:
+    """Return a binary expression's operator and operands. A chain is flattened: generated ones are very long."""
+
+    def operator_of(binary: Node) -> str:
+        operator = binary.child_by_field_name("operator")
+        return operator.type if operator else ""
+
+    operands = []
+    left: Node | None = node
+    while left is not None and left.type == node.type and operator_of(left) == operator_of(node):
+        operands.append(left.child_by_field_name("right"))
+        left = left.child_by_field_name("left")
+    return operator_of(node), [left, *reversed(operands)]
+
+
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 

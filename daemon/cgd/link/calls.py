@@ -6,7 +6,7 @@ their parameters get their types from the choice.
 
 from cgd.facts import Call, Calling, Defined, Is, Role, Takes
 from cgd.link import keys
-from cgd.link.arguments import pair, passes_receiver
+from cgd.link.arguments import Passed, pair, passes_receiver
 from cgd.link.memo import memoised
 from cgd.link.types import Inferred, Types, mentions_variables
 from cgd.semantics.rules import Fit
@@ -84,6 +84,10 @@ class Calls(Types):
             not isinstance(each, Function) or unit.rules.applies(self, unit, each, call)
             for each in callees or (EXTERNAL,)
         )
+
+    def paired(self, function: Function, call: Call) -> list[Passed] | None:
+        passed, misfit = pair(function, call)
+        return None if misfit else passed
 
     def may_take(self, unit: Unit, function: Function, call: Call) -> bool:
         return self._cost(unit, function, call) < Fit.NEVER

@@ -138,6 +138,10 @@ class Resolver(ABC):
         """Drop the overloads that a call does not mean."""
 
     @abstractmethod
+    def paired(self, function: Function, call: Call) -> list[tuple[int | str, Expr, int]] | None:
+        """Return each argument's position or keyword, itself, and its parameter's index; None if they do not pair."""
+
+    @abstractmethod
     def may_take(self, unit: Unit, function: Function, call: Call) -> bool:
         """Whether a call's arguments pair with a function's parameters, and none surely fails to `Rules.fit`."""
 
