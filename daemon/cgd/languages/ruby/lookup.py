@@ -1,0 +1,182 @@
+"""Ruby's look-up of constants and methods.
+
+Invariant: both follow the interpreter's order. A constant is sought in the modules written around
+it, then in the innermost one's ancestors, then at the top. A method is sought in what a class
+prepends, the class, what it includes (the last first), and its superclass.
+"""
+
+from typing import NamedTuple
+
+from cgd.facts import Expr, Name, Role
+from cgd.languages import language_named
+from cgd.languages.nearness import nearest, nearest_published, published_in
+from cgd.languages.ruby import names
+from cgd.semantics.resolver import Resolver
+from cgd.semantics.values import Class, Declared, Entries, External, Found, Unit, Value, Values
+
+
+class Side(NamedTuple):
+    """The instance methods of a class or module, or its own."""
+
+    symbol: Declared
+    static: bool = False
+
+    @property
+    def space(self) -> str:
+        return method_space(full_name(self.symbol), static=self.static)
+
+
+Chain = tuple[Side | External, ...]
+
+
+def full_name(symbol: Declared) -> str:
+    return symbol.symbol.modifiers[0]
+
+
+def method_space(owner: str, *, static: bool = False) -> str:
+    return f"ruby {names.methods_of(owner, static=static)}"
+
+
+# Ancestors.
+
+
+def chain(resolver: Resolver, side: Side) -> Chain:
+    """Return where a method is sought, in order, short of what all objects have."""
+    return resolver.remember(_chain, side)
+
+
+def _chain(resolver: Resolver, side: Side) -> Chain:
+    inherited = _inherited(resolver, side)
+    included = _mixed_in(resolver, side, names.INCLUDED)
+    if side.static:
+        for module in _mixed_in(resolver, Side(side.symbol), names.INCLUDED):
+            included += _mixed_in(resolver, module, names.EXTENDS_INCLUDER) if isinstance(module, Side) else ()
+    # A module that is already further up stays there.
+    seen, ordered = set(), []
+    for each in reversed((*_mixed_in(resolver, side, names.PREPENDED), side, *included, *inherited)):
+        if (key := each.space if isinstance(each, Side) else each) not in seen:
+            seen.add(key)
+            ordered.append(each)
+    return tuple(reversed(ordered))
+
+
+def _inherited(resolver: Resolver, side: Side) -> Chain:
+    symbol = side.symbol
+    written = nearest_published(resolver, symbol.unit, Side(symbol).space, names.SUPERCLASS, Role.TYPE)
+    if not written:
+        return (External(full_name(symbol)),) if full_name(symbol) in names.CORE_TYPES else ()
+    return _chains(resolver, resolver.values_of(written, Role.TYPE)[:1] or (External(),), static=side.static)
+
+
+def _mixed_in(resolver: Resolver, side: Side, how: str) -> Chain:
+    modules = resolver.values_of(from_all_parts(resolver, side, how), Role.TYPE)
+    return _chains(resolver, modules[::-1], static=False)
+
+
+def _chains(resolver: Resolver, types: Values, *, static: bool) -> Chain:
+    found: Chain = ()
+    for each in types:
+        if isinstance(each, Class):
+            found += chain(resolver, Side(each.symbol, static))
+        elif isinstance(each, External) and each.name not in ("Object", "BasicObject"):
+            found += (each,)
+    return found
+
+
+def from_all_parts(resolver: Resolver, side: Side, name: str) -> Entries:
+    """Gather what every opening of a class adds, bar the openings in other files that are tests."""
+    unit = side.symbol.unit
+    paths, is_test = resolver.publisher_paths(side.space, name), language_named(unit.language).is_test
+    chosen = [path for path in paths if path == unit.path or not is_test(path)] or nearest(paths, unit)
+    return published_in(resolver, chosen, side.space, name, Role.ANY)
+
+
+# Methods.
+
+
+def method(resolver: Resolver, ancestors: Chain, name: str, receiver: Value) -> Entries:
+    """Return the first of the project's methods by a name."""
+    for side in ancestors:
+        if isinstance(side, Side):
+            if found := nearest_published(resolver, side.symbol.unit, side.space, name, Role.CALLABLE):
+                return received_by(found, receiver)
+        elif name in names.STANDARD_MIXINS.get(side.name, ()):
+            return (External(f"{side.name}.{name}", 2),)
+    return ()
+
+
+def received_by(entries: Entries, receiver: Value) -> Entries:
+    return tuple(Found(each.unit, each.binding, receiver) for each in entries if isinstance(each, Found))
+
+
+def added_to(resolver: Resolver, unit: Unit, core_types: tuple[str, ...], name: str) -> Entries:
+    """Return a method that the project adds to the instances of a built-in class."""
+    for owner in core_types:
+        if found := nearest_published(resolver, unit, method_space(owner), name, Role.CALLABLE):
+            return found
+    return ()
+
+
+def top_level_method(resolver: Resolver, unit: Unit, name: str) -> Entries:
+    """Return a method written outside any class: in this file, in one that it requires, or in its tests' support."""
+    space = method_space(names.TOP)
+    paths = resolver.publisher_paths(space, name)
+    if not paths:
+        return ()
+    language = language_named(unit.language)
+    specifiers = (resolver.note(unit, "requires") or "").splitlines()
+    required = [each for specifier in specifiers for each in unit.rules.resolve_import(resolver, unit, specifier)]
+    loaded = {unit.path, *(file.path for each in required for file in unit.rules.imported_files(resolver, each))}
+    chosen = [path for path in paths if path in loaded]
+    if not chosen and language.is_test(unit.path):
+        chosen = [path for path in paths if language.is_test(path) and "/support/" in path]
+    return published_in(resolver, nearest(chosen, unit), space, name, Role.CALLABLE)
+
+
+# Constants.
+
+
+def constant(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], is_mixin: bool) -> Entries:
+    """Look up the last operand from the modules that the others are, innermost first."""
+    *around, written = operands
+    assert isinstance(written, Name)
+    nesting = [each.symbol for module in around for each in resolver.evaluate(unit, module) if isinstance(each, Class)]
+    ancestors: Chain = ()
+    if nesting:  # A mixin's name cannot wait for the ancestors that it is to be one of.
+        ancestors = _inherited(resolver, Side(nesting[0])) if is_mixin else chain(resolver, Side(nesting[0]))
+    owners = [*map(full_name, nesting), *_names_of(ancestors), names.TOP]
+    return _first_constant(resolver, unit, owners, written.name) or (External(written.name),)
+
+
+def constant_in(resolver: Resolver, symbol: Declared, name: str) -> Entries:
+    if own := _first_constant(resolver, symbol.unit, [full_name(symbol)], name):
+        return own
+    ancestors = chain(resolver, Side(symbol))
+    return _first_constant(resolver, symbol.unit, _names_of(ancestors), name)
+
+
+def _names_of(ancestors: Chain) -> list[str]:
+    return [full_name(each.symbol) for each in ancestors if isinstance(each, Side)]
+
+
+def _first_constant(resolver: Resolver, unit: Unit, owners: list[str], name: str) -> Entries:
+    for owner in owners:
+        space = f"ruby {names.constants_of(owner)}"
+        if homes := resolver.remember(_homes, space, name):
+            own = resolver.published_by(unit, space, name, Role.VALUE)
+            if own and _kind_of(resolver, own[0]) != "module":
+                return own[:1]
+            return published_in(resolver, nearest(homes, unit)[:1], space, name, Role.VALUE)[:1]
+    return ()
+
+
+def _kind_of(resolver: Resolver, entry: object) -> str:
+    assert isinstance(entry, Found)
+    return resolver.symbol_at(entry.unit, entry.binding.symbol).symbol.kind
+
+
+def _homes(resolver: Resolver, space: str, name: str) -> tuple[str, ...]:
+    """Return the files that open a constant: if any is named after it, only those."""
+    paths = resolver.publisher_paths(space, name)
+    file_name = f"{name.lower().replace('_', '')}.rb"
+    return tuple(path for path in paths if path.rpartition("/")[2].replace("_", "") == file_name) or paths
