@@ -8,6 +8,7 @@ def test_modules_locals_and_globals(check):
         M.clear = function() M.add() end         -- @def clear @calls add
         M.late = late
         M.sub = { deep = function() end }        -- @def deep deep
+        M = wrap(M)
         return M
         === lua/shop/init.lua
         return { open = function() end }         -- @def open

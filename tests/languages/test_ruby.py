@@ -57,7 +57,16 @@ def test_constants_by_nesting_then_ancestors_and_reopened_classes(check):
         end
         class Billing::Compact
           def a = Rates.new                  # @instantiates top
+          def b = Admin::V1::Page.new        # @instantiates page
+          def c = Invoice.new                # @calls -
         end
+        class Admin::V1::Page; end           # @def page
+        === test/helper.rb
+        include Billing
+        === test/support/data.rb
+        def sample; end                      # @def sample
+        === test/invoice_test.rb
+        Invoice.new(sample)                  # @calls lib/use.rb#Billing.Invoice sample
     """)
 
 
@@ -139,12 +148,12 @@ def test_locals_attributes_and_types(check):
             other.save                       # @calls - @open save
             other.save if other.is_a?(Row)   # @calls save
             [@row].each { |row| row.store }  # @calls store
-            [@row].map(&:save)               # @calls save
+            [@row].map(&:save)               # @calls save @open -
             puts(row:)                       # @calls row @open -
             other.instance_eval { run }      # @calls -
             send(:label)                     # @calls - @open label
           end
-          # @param rows [Array<Row>]
+          #@param rows [Array<Row>]
           def documented(rows) = rows.first.save    # @calls save
         end
         class Ghost < Outside
@@ -162,7 +171,7 @@ def test_locals_attributes_and_types(check):
         RSpec.describe Table do
           it("has none") { row }             # @calls -
         end
-    """.replace("# @param", "#@param")
+    """
     )
 
 

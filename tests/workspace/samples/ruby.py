@@ -18,11 +18,12 @@ FILES = {
     ],
     "lib/shop/tags.rb": [
         "module Shop\n  module Tags\n    def tag = Cart.new\n  end\nend\n",
-        "module Shop::Tags\n  def self.included(base) = base.extend(Made)\n  module Made\n    def make; end\n  end\nend\n",
+        "module Shop::Tags\n  def self.included(base) = base.extend(Made)\n"
+        "  module Made\n    def make; end\n  end\nend\n",
         "module Tags\n  def save; end\n  def tag(\nend\n",
     ],
     "spec/cart_spec.rb": [
-        'require "shop/more"\nShop::Cart.make.save\nShop::Cart.new.tag.total\nhelper.show\n',
+        'require "shop/more"\ninclude Shop\nCart.new\nShop::Cart.make.save\nShop::Cart.new.tag.total\nhelper.show\n',
         "describe Shop::Cart do\n  let(:cart) { described_class.new }\n  it { cart.save.tag }\nend\n",
     ],
 }

@@ -288,9 +288,8 @@ class Expressions(Walker, ABC):
         if name in _BRANCHES and listed:
             options = self.options(listed[-1]) if listed[-1].type == "keywords" else {}
             otherwise = options.get("else") or (block and child(block, "else_block"))
-            body = [each for each in parts(block) if each != otherwise] or [options.get("do")]
-            for each in body:
-                self.guard(listed[0], each, holds=name == "if")
+            for body in (options.get("do"), *(each for each in parts(block) if each != otherwise)):
+                self.guard(listed[0], body, holds=name == "if")
             self.guard(listed[0], otherwise, holds=name != "if")
         with self.placed():
             for each in parts(node)[1:]:

@@ -124,9 +124,6 @@ class Expressions(Tables):
         self.last_instance = made, kind
         return made
 
-    last_instance: tuple[Expr, int] = (None, NONE)
-    """What `setmetatable` last made, and the table that takes its fields."""
-
     def _has_functions(self, table: int) -> bool:
         names = self.scopes[self.symbols[table].members].names
         return any(each.symbol != NONE for bindings in names.values() for each in bindings)

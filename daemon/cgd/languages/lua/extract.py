@@ -172,6 +172,7 @@ class _Definitions(Expressions):
         lists = {each.type: parts(each) for each in parts(node)}
         targets, sources = lists.get("variable_list", []), lists.get("expression_list", [])
         is_local = statement.type == "variable_declaration"
+        given: list[tuple[Node | None, Expr]]
         if len(targets) > 1 and len(sources) == 1:
             made = self.visit(sources[0])
             items = made.items if isinstance(made, Sequence) and sources[0].type == "function_call" else (made,)
@@ -223,11 +224,19 @@ class _Definitions(Expressions):
         name = self.text(name_node)
         variable = self.variables.get(name) if name_node is target else None
         variable = variable or self.globals.setdefault(name, Variable(0, 0))
+        if source is not None and self._wraps(source, variable):
+            self.visit(source)
+            return
         is_new = variable.binding is None or variable.binding.symbol == NONE
         assigned = self._value(_Target(name, name_node, statement), source, value, is_new=is_new)
         self._set_variable(variable, name_node, assigned, start)
         if not variable.scope and not variable.is_instance:
             self.mark(variable.table, "global")
+
+    def _wraps(self, source: Node, variable: Variable) -> bool:
+        """As with a decorator, `M = wrap(M)` at the top of a file is taken to leave the table in place."""
+        first = parts(source.child_by_field_name("arguments"))[:1]
+        return not self.function and variable.table != NONE and any(self.variable(each) is variable for each in first)
 
     def _set_variable(self, variable: Variable, name: Node, assigned: _Assigned, start: int) -> None:
         value, symbol, traits = assigned
@@ -265,7 +274,7 @@ class _Definitions(Expressions):
             return _Assigned(Defined(index), index)
         if source is not None and (constructor := self._constructor_in(source, target)):
             return self._named_table(target, source, constructor, is_new=is_new)
-        tag = _TYPE_TAG.search(self.doc_of(target.statement)) if b"@type" in self.code else None
+        tag = _TYPE_TAG.search(self.doc_of(target.statement)) if self.has_type_tags else None
         is_shown = is_new and not self.function and source is not None and not self._is_other_name(source)
         symbol = self._variable_symbol(target) if is_shown else NONE
         with self.inside(symbol):

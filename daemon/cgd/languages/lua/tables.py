@@ -57,6 +57,9 @@ class Tables(Walker):
         self.variables: dict[str, Variable] = {}
         self.globals: dict[str, Variable] = {}
         self.function = 0
+        self.has_type_tags = b"@type" in source
+        self.last_instance: tuple[Expr, int] = None, NONE
+        """What `setmetatable` last made, and the table that takes its fields."""
         self.block_end = END
         self.inner_tables: dict[tuple[int, str], int] = {}
         self._stand_ins: dict[tuple[int, str], int] = {}

@@ -49,6 +49,9 @@ class _Definitions(Methods):
             name, kind, span, name_node, flags=flags, signature=signature, doc=doc, container=container
         )
         self.symbols[index].modifiers = (full_name,)
+        for _ in range(path.lstrip(":").count("::")):
+            self.bind(owner, None, scope=self.published(NONE, names.NAMESPACES))
+            owner = owner.rpartition("::")[0]
         return index
 
     def _bind_constant(self, index: int, value: Expr) -> None:
@@ -60,6 +63,8 @@ class _Definitions(Methods):
         index = self._add_constant(path, kind, span, name_node, signature, Is.TYPE)
         self._bind_constant(index, Defined(index))
         self.symbols[index].members = self.methods(index)
+        if not self.owner:  # As the prelude must.
+            self.bind(path, Defined(index), index, scope=0, roles=Role.TYPE)
         return index
 
     def _body(self, index: int, body: Node | None, *, static: bool = False, nests: bool = True) -> None:
@@ -279,6 +284,8 @@ class _Definitions(Methods):
     def _mix_in(self, how: str, node: Node) -> None:
         holder, path = self.here.holder, self.path(node)
         if holder == NONE:
+            if path and not self.scope and how == "include":
+                self.bind(names.INCLUDED, self.constant(path, "mixin"), scope=self.methods(NONE))
             if path:
                 self.scopes[self.scope].opens = (InstanceOf(self.constant(path)), *self.scopes[self.scope].opens)
             return

@@ -5,6 +5,7 @@ it, then in the innermost one's ancestors, then at the top. A method is sought i
 prepends, the class, what it includes (the last first), and its superclass.
 """
 
+import re
 from typing import NamedTuple
 
 from cgd.facts import Expr, Name, Role
@@ -13,6 +14,8 @@ from cgd.languages.nearness import nearest, nearest_published, published_in
 from cgd.languages.ruby import names
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Class, Declared, Entries, External, Found, Unit, Value, Values
+
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:spec|test|features)/")
 
 
 class Side(NamedTuple):
@@ -123,13 +126,12 @@ def top_level_method(resolver: Resolver, unit: Unit, name: str) -> Entries:
     paths = resolver.publisher_paths(space, name)
     if not paths:
         return ()
-    language = language_named(unit.language)
     specifiers = (resolver.note(unit, "requires") or "").splitlines()
     required = [each for specifier in specifiers for each in unit.rules.resolve_import(resolver, unit, specifier)]
     loaded = {unit.path, *(file.path for each in required for file in unit.rules.imported_files(resolver, each))}
     chosen = [path for path in paths if path in loaded]
-    if not chosen and language.is_test(unit.path):
-        chosen = [path for path in paths if language.is_test(path) and "/support/" in path]
+    if not chosen and _TEST_FOLDER.search(unit.path):
+        chosen = [path for path in paths if "/support/" in path and unit.path.startswith(path.split("support/")[0])]
     return published_in(resolver, nearest(chosen, unit), space, name, Role.CALLABLE)
 
 
@@ -145,21 +147,36 @@ def constant(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], is_mixi
     if nesting:  # A mixin's name cannot wait for the ancestors that it is to be one of.
         ancestors = _inherited(resolver, Side(nesting[0])) if is_mixin else chain(resolver, Side(nesting[0]))
     owners = [*map(full_name, nesting), *_names_of(ancestors), names.TOP]
-    return _first_constant(resolver, unit, owners, written.name) or (External(written.name),)
+    found = first_constant(resolver, unit, owners, written.name)
+    if not found and (nesting or not is_mixin):
+        found = first_constant(resolver, unit, _names_of(resolver.remember(_included_at_top, unit)), written.name)
+    return found or (External(written.name),)
+
+
+def _included_at_top(resolver: Resolver, unit: Unit) -> Chain:
+    """An `include` outside any class is into `Object`. That of a test's helper holds for the tests alone."""
+    space, is_test = method_space(names.TOP), language_named(unit.language).is_test
+    paths = [
+        path
+        for path in resolver.publisher_paths(space, names.INCLUDED)
+        if path == unit.path or (is_test(unit.path) if is_test(path) else "lib/" in path)
+    ]
+    modules = resolver.values_of(published_in(resolver, paths, space, names.INCLUDED, Role.ANY), Role.TYPE)
+    return tuple(Side(each.symbol) for each in reversed(modules) if isinstance(each, Class))
 
 
 def constant_in(resolver: Resolver, symbol: Declared, name: str) -> Entries:
-    if own := _first_constant(resolver, symbol.unit, [full_name(symbol)], name):
+    if own := first_constant(resolver, symbol.unit, [full_name(symbol)], name):
         return own
     ancestors = chain(resolver, Side(symbol))
-    return _first_constant(resolver, symbol.unit, _names_of(ancestors), name)
+    return first_constant(resolver, symbol.unit, _names_of(ancestors), name)
 
 
 def _names_of(ancestors: Chain) -> list[str]:
     return [full_name(each.symbol) for each in ancestors if isinstance(each, Side)]
 
 
-def _first_constant(resolver: Resolver, unit: Unit, owners: list[str], name: str) -> Entries:
+def first_constant(resolver: Resolver, unit: Unit, owners: list[str], name: str) -> Entries:
     for owner in owners:
         space = f"ruby {names.constants_of(owner)}"
         if homes := resolver.remember(_homes, space, name):
@@ -167,6 +184,8 @@ def _first_constant(resolver: Resolver, unit: Unit, owners: list[str], name: str
             if own and _kind_of(resolver, own[0]) != "module":
                 return own[:1]
             return published_in(resolver, nearest(homes, unit)[:1], space, name, Role.VALUE)[:1]
+        if resolver.publisher_paths(f"ruby {names.NAMESPACES}", names.joined(owner, name)):
+            return (External(names.joined(owner, name)),)
     return ()
 
 

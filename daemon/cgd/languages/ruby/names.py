@@ -17,6 +17,9 @@ EXTENDS_INCLUDER: Final = "<extend includer>"
 DYNAMIC: Final = "<dynamic>"
 """It defines methods whose names are computed."""
 
+NAMESPACES: Final = "<namespaces>"
+"""The space of the full names that stand before a `::` in a definition. An autoloader may make these up."""
+
 BLOCK: Final = "&"
 """The keyword under which a call's block is kept."""
 

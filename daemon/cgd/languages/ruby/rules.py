@@ -73,6 +73,9 @@ class RubyRules(Rules):
         return lookup.method(resolver, ancestors, name, receiver) or _not_inherited(resolver, receiver, ancestors, name)
 
     def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
+        if name[:1].isupper() and not value.depth:
+            inner = lookup.first_constant(resolver, unit, [value.name], name)
+            return inner or (External(names.joined(value.name, name)),)
         added = lookup.added_to(resolver, unit, (value.name,), name) if value.depth == 1 else ()
         return added or super().external_member(resolver, unit, value, name)
 
