@@ -26,6 +26,8 @@ of each table.
 command takes `--json`, which prints its reply, and `--project PATH` unless PATH is its argument; every
 tool and method takes `project`. The exit status is 0 for an answer, even an empty one, 1 for a
 failure, and 2 for wrong usage.
+
+`cg install`, `uninstall`, `doctor` and `completion` are commands only: see [Setting up](setup.md).
 """
 REPLIES = """\
 ## Replies

@@ -1,4 +1,4 @@
-"""`cgd`: start, stop and look at the daemon. Only `start --foreground` imports the daemon itself."""
+"""`cgd`: start, stop, install and look at the daemon. Only `start --foreground` imports the daemon itself."""
 
 import json
 import sys
@@ -6,23 +6,20 @@ import time
 
 import click
 
-from cg.cli.output import report
+from cg.cli.conventions import Group, json_option, run_group
+from cg.cli.output import guarded, say
 from cg.protocol import launch
 from cg.protocol.connection import connect, connect_if_running
-from cg.protocol.errors import OperationError
 from cg.protocol.home import Home
-from cg.protocol.version import VERSION
+from cg.protocol.managers import manager_of
+from cgd import logs as log_file
 
 
 def main() -> None:
-    try:
-        cgd(prog_name="cgd")
-    except OperationError as error:
-        sys.exit(report(error))
+    sys.exit(guarded(lambda: run_group(cgd, sys.argv[1:])))
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(VERSION, message="%(prog)s %(version)s")
+@click.group(cls=Group)
 def cgd() -> None:
     """Control the daemon that keeps your code graphs.
 
@@ -30,7 +27,7 @@ def cgd() -> None:
     """
 
 
-@cgd.command()
+@cgd.command(example="cgd start")
 @click.option("--foreground", is_flag=True, help="Be the daemon, until SIGTERM or Ctrl-C. For service managers.")
 def start(foreground: bool) -> None:
     """Start the daemon, and return once it answers."""
@@ -42,13 +39,13 @@ def start(foreground: bool) -> None:
         _start(Home())
 
 
-@cgd.command()
+@cgd.command(example="cgd stop")
 def stop() -> None:
     """Stop the daemon, and return once it has ended."""
-    click.echo("Stopped the daemon." if launch.stop(Home()) else "The daemon is not running.")
+    say("Stopped the daemon." if launch.stop(Home()) else "The daemon is not running.")
 
 
-@cgd.command()
+@cgd.command(example="cgd restart")
 def restart() -> None:
     """Stop the daemon and start a new one. Editors stay connected."""
     home = Home()
@@ -56,12 +53,15 @@ def restart() -> None:
     _start(home)
 
 
-@cgd.command()
-@click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
-def status(as_json: bool) -> None:
+@cgd.command(example="cgd status --json", params=[json_option()])
+def status(as_json: bool) -> int:
     """Say whether the daemon is running. Exits with 1 if it is not."""
     home = Home()
-    facts: dict[str, object] = {"running": False, "home": home.folder, "socket": home.socket(), "log": home.log}
+    manager = manager_of(home)
+    places = {"home": home.folder, "socket": home.socket(), "log": home.log}
+    facts: dict[str, object] = {"running": False, **places, "service": None}
+    if manager.is_installed:
+        facts["service"] = places["service"] = manager.files[0]
     headline = "The daemon is not running. `cgd start`, or any question, starts it."
     if connection := connect_if_running(home):
         connection.close()
@@ -69,11 +69,51 @@ def status(as_json: bool) -> None:
         facts |= {"running": True, **{name: welcome[name] for name in ("pid", "version", "started")}}
         since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(welcome["started"]))
         headline = f"The daemon is running: version {welcome['version']}, pid {welcome['pid']}, since {since}."
-    places = [f"{name:<7}{facts[name]}" for name in ("home", "socket", "log")]
-    click.echo(json.dumps(facts) if as_json else "\n".join([headline, *places]))
-    sys.exit(0 if connection else 1)
+    say(json.dumps(facts) if as_json else "\n".join([headline, *(f"{name:<8}{path}" for name, path in places.items())]))
+    return 0 if connection else 1
+
+
+@cgd.command(example="cgd logs -f")
+@click.option("-f", "--follow", is_flag=True, help="Go on printing new lines, until Ctrl-C.")
+@click.option("-n", "--lines", type=click.IntRange(0), default=100, show_default=True, help="How many to begin with.")
+def logs(follow: bool, lines: int) -> None:
+    """Print the end of the daemon's log."""
+    for line in log_file.lines(Home().log, lines, follow=follow):
+        say(line)
+
+
+@cgd.command(example="cgd install")
+@click.option("--print", "only_print", is_flag=True, help="Only print the service's files.")
+def install(only_print: bool) -> None:
+    """Have the daemon started at login, and again if it fails.
+
+    This installs a systemd user service or a launchd agent for the current CG_HOME, and starts it in
+    place of a daemon that is running.
+    """
+    from cg.setup import service
+
+    manager = manager_of(Home())
+    if only_print:
+        files = service.service_files(manager)
+        say("\n".join(f"# {path}\n{text}" if len(files) > 1 else text for path, text in files.items()).rstrip())
+        return
+    service.install(manager)
+    say(f"Installed {manager.files[0]}.")
+    _start(manager.home)
+
+
+@cgd.command(example="cgd uninstall")
+def uninstall() -> None:
+    """Stop and remove the login service. Indexes and settings stay."""
+    from cg.setup import service
+
+    manager = manager_of(Home())
+    if service.uninstall(manager):
+        say("Removed the login service. The daemon now starts on demand.")
+    else:
+        say(f"No login service is installed for {manager.home.folder}.")
 
 
 def _start(home: Home) -> None:
     with connect(home) as connection:
-        click.echo(f"The daemon is running: version {connection.welcome['version']}, pid {connection.welcome['pid']}.")
+        say(f"The daemon is running: version {connection.welcome['version']}, pid {connection.welcome['pid']}.")

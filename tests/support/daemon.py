@@ -13,7 +13,7 @@ from cg.protocol import launch, lock
 from cg.protocol.home import Home
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
-_FOREIGN_VARIABLES = ("CG_", "GIT_", "XDG_")
+_FOREIGN_VARIABLES = ("CG_", "GIT_", "XDG_", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
 
 
 def write_files(root, files):

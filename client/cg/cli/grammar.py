@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import click
 
+from cg.cli.completion import completer, files
+from cg.cli.conventions import Command, Group, json_option
 from cg.protocol.catalog import OPERATIONS
 from cg.protocol.errors import UsageError
 from cg.protocol.messages import Call
@@ -29,25 +31,20 @@ class Performer(NamedTuple):
     options: Sequence[click.Option] = ()
 
 
-class _Group(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-class _Command(click.Command):
-    """Adds to the help what click leaves out: what the arguments mean, and an example."""
+class _Command(Command):
+    """Adds to the help what click leaves out: what the arguments mean."""
 
     def __init__(self, operation: type[AnyRequest], performer: Performer) -> None:
         self._operation = operation
         self._performer = performer
-        json_option = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON.")
         super().__init__(
             operation.command.rpartition(" ")[2],
             params=[
                 *(_click_parameter(each) for each in parameters(operation) if each.option),
                 *performer.options,
-                json_option,
+                json_option(),
             ],
+            example=operation.example,
             callback=self._perform,
             help=documentation(operation),
             short_help=summary(operation).partition(". ")[0].removesuffix(".") + ".",
@@ -58,8 +55,6 @@ class _Command(click.Command):
             with formatter.section("Arguments"):
                 formatter.write_dl(arguments)
         super().format_options(ctx, formatter)
-        with formatter.section("Example"):
-            formatter.write_text(self._operation.example)
 
     def _perform(self, **values: Any) -> object:
         own = {str(option.name): values.pop(str(option.name)) for option in self._performer.options}
@@ -86,11 +81,16 @@ class _Command(click.Command):
 def command_group(perform: Callable[[Call], object], special: Mapping[str, Performer]) -> click.Group:
     """Build `cg`. Its context's `obj` is the current folder, and a command returns what `perform` does."""
     options: list[click.Parameter] = [
-        click.Option(["-C", "folder"], metavar="PATH", help="Act as if started in PATH, on the workspace there."),
+        click.Option(
+            ["-C", "folder"],
+            metavar="PATH",
+            shell_complete=files,
+            help="Act as if started in PATH, on the workspace there.",
+        ),
         click.Option(["--json", "as_json"], is_flag=True, hidden=True),
     ]
-    cg = _Group("cg", params=options, help=_HELP)
-    groups = {"": cg} | {name: _Group(name, help=about) for name, about in _GROUPS.items()}
+    cg = Group("cg", params=options, help=_HELP)
+    groups = {"": cg} | {name: Group(name, help=about) for name, about in _GROUPS.items()}
     for operation in OPERATIONS:
         group = groups[operation.command.rpartition(" ")[0]]
         group.add_command(_Command(operation, special.get(operation.command, Performer(perform))))
@@ -139,6 +139,7 @@ def _click_parameter(parameter: Parameter) -> click.Parameter:
             required=parameter.required,
             nargs=-1 if parameter.repeated else 1,
             metavar=argument_usage(parameter),
+            shell_complete=completer(parameter),
         )
     names = [option_name(parameter), parameter.name]
     if parameter.scalar is bool:
@@ -151,4 +152,5 @@ def _click_parameter(parameter: Parameter) -> click.Parameter:
         multiple=parameter.repeated,
         metavar=None if parameter.choices else metavar(parameter),
         help=parameter.description + default,
+        shell_complete=completer(parameter),
     )

@@ -1,5 +1,6 @@
 """Every operation, in the order of the help and the reference."""
 
+from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.exploring import Context, Explore
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS, Summary
@@ -31,6 +32,9 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Remove,
 )
 
-COMMANDS = {operation.command: operation for operation in OPERATIONS}
+_PARTS_OF_COMMANDS: tuple[type[AnyRequest], ...] = (Checkup, Complete)
+"""The daemon's part in commands that run in the client."""
+
+COMMANDS = {operation.command: operation for operation in OPERATIONS + _PARTS_OF_COMMANDS}
 TOOLS = {operation.tool: operation for operation in (*OPERATIONS, *INTEL_TOOLS) if operation.tool}
 TOOLSETS = tuple(dict.fromkeys(operation.toolset for operation in TOOLS.values()))

@@ -1,7 +1,8 @@
 """Starting and stopping the daemon.
 
 Invariant: clients take turns here, so ten that find no daemon start one between them, and none
-stops the daemon that another has just put in place of an older one.
+stops the daemon that another has just put in place of an older one. With a login service
+they go through its manager, and by themselves only if that fails.
 """
 
 import fcntl
@@ -18,6 +19,7 @@ from cg.protocol import lock
 from cg.protocol.connection import Connection, connect_if_running
 from cg.protocol.errors import DaemonError
 from cg.protocol.home import Home
+from cg.protocol.managers import Manager, ManagerError, manager_of
 
 _START_SECONDS = 60
 _STOP_SECONDS = 15
@@ -26,18 +28,24 @@ _POLL_SECONDS = 0.01
 
 def start(home: Home, **greeting: object) -> Connection:
     """Return a connection to a daemon that is not older than this client, once it answers."""
-    with _turn(home):
+    manager, is_managed = manager_of(home), False
+    with turn(home):
         deadline = time.monotonic() + _START_SECONDS
         while time.monotonic() < deadline:
             if connection := connect_if_running(home, **greeting):
                 if not connection.is_outdated:
                     return connection
                 connection.close()
-                _end_daemon(home)
-            elif lock.holder(home) is None:
-                return _spawn(home, greeting, deadline)
-            else:
-                time.sleep(_POLL_SECONDS)  # A daemon that we did not start is on its way up or down.
+                if is_managed:
+                    raise DaemonError(
+                        f"The login service runs an older installation, version {connection.welcome['version']}. "
+                        "Run `cgd install` to have it run this one."
+                    )
+                retire(manager)
+            elif is_managed or lock.holder(home) is not None:
+                time.sleep(_POLL_SECONDS)  # A daemon that is not our child is on its way up or down.
+            elif not (is_managed := _start_service(manager)):
+                return _spawn(home, greeting, time.monotonic() + _START_SECONDS)
         raise _no_answer(home)
 
 
@@ -45,12 +53,35 @@ def stop(home: Home) -> bool:
     """Stop the daemon and wait until its lock is free. Return whether there was one."""
     if not os.path.isdir(home.folder):
         return False
-    with _turn(home):
-        return _end_daemon(home)
+    with turn(home):
+        return retire(manager_of(home))
+
+
+def retire(manager: Manager) -> bool:
+    """Like `stop`, for a caller whose turn it is."""
+    was_running = lock.holder(manager.home) is not None
+    if manager.is_installed:
+        with suppress(ManagerError):
+            manager.stop()
+    return end_daemon(manager.home) or was_running
+
+
+def _start_service(manager: Manager) -> bool:
+    if not manager.is_installed:
+        return False
+    try:
+        manager.start()
+    except ManagerError as error:
+        print(f"The daemon is started without its login service, since {error}. Run `cg doctor`.", file=sys.stderr)
+        with suppress(ManagerError):
+            manager.stop()  # Or it would go on trying.
+        return False
+    return True
 
 
 @contextmanager
-def _turn(home: Home) -> Iterator[None]:
+def turn(home: Home) -> Iterator[None]:
+    """Keep other clients from starting or stopping the daemon."""
     home.create()
     try:
         descriptor = os.open(home.start_lock, os.O_RDWR | os.O_CREAT, 0o600)
@@ -63,7 +94,8 @@ def _turn(home: Home) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _end_daemon(home: Home) -> bool:
+def end_daemon(home: Home) -> bool:
+    """Signal the daemon until its lock is free. Return whether there was one."""
     pid = lock.holder(home)
     if pid is None:
         return False

@@ -1,7 +1,8 @@
 """The daemon's life: lock, log, socket, workspaces, and a clean end on a signal.
 
 Invariant: the socket is touched only under the lock, so a leftover one is replaced and a live one
-never is. The lock outlasts everything else, so a successor never meets this daemon's workers.
+never is; one that a service manager handed over stays the manager's. The lock
+outlasts everything else, so a successor never meets this daemon's workers.
 """
 
 import logging
@@ -18,13 +19,14 @@ from pathlib import Path
 import anyio
 from anyio.abc import SocketListener
 
-from cg.protocol import lock
+from cg.protocol import launch, lock
 from cg.protocol.errors import DaemonError, OperationError
 from cg.protocol.home import Home
 from cg.protocol.version import VERSION
 from cgd.embeddings.embedder import Embedder
 from cgd.server.connections import accept_forever
 from cgd.server.service import Service
+from cgd.server.supervision import Notifier, handed_socket
 from cgd.workspace.manager import open_workspaces
 
 log = logging.getLogger(__name__)
@@ -36,28 +38,35 @@ _OPEN_FILES = 8192
 
 def run(home: Home) -> None:
     """Be the daemon until a signal ends it."""
+    handed, notifier = handed_socket(), Notifier()
+    if handed:
+        launch.end_daemon(home)  # One that was started on demand has lost its socket to the manager.
     if not lock.claim(home):
         raise DaemonError(f"A daemon (pid {lock.holder(home)}) already serves {home.folder}. `cgd stop` ends it.")
     _start_logging(home)
+    if handed:
+        _keep_stderr(home)
     _allow_open_files()
     log.info("Version %s starts, pid %d", VERSION, os.getpid())
     try:
-        anyio.run(_serve, home)
+        anyio.run(_serve, home, handed, notifier)
     except Exception as error:
         log.exception("The daemon failed")
         raise _explanation(error) or error from None
     log.info("Stopped")
 
 
-async def _serve(home: Home) -> None:
+async def _serve(home: Home, handed: socket.socket | None, notifier: Notifier) -> None:
     with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with open_workspaces(Path(home.folder)) as workspaces:
             embedder = Embedder(workspaces, Path(home.folder))
-            with _bound_socket(home.socket()) as bound:
+            with handed or _bound_socket(home.socket()) as bound:
                 async with await SocketListener.from_socket(bound) as listener, anyio.create_task_group() as tasks:
                     tasks.start_soon(embedder.run)
                     tasks.start_soon(accept_forever, listener, Service(home, workspaces, embedder))
+                    notifier.say("READY=1")
                     await _until_signal(signals)
+                    notifier.say("STOPPING=1")
                     tasks.cancel_scope.cancel()
 
 
@@ -101,6 +110,13 @@ def _start_logging(home: Home) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=handlers)
     logging.getLogger("cgd").setLevel(logging.INFO)
     logging.captureWarnings(True)
+
+
+def _keep_stderr(home: Home) -> None:
+    """Have crashes written where they are when a client starts the daemon."""
+    with suppress(OSError), open(home.stderr_log, "ab") as output:
+        output.truncate(0)
+        os.dup2(output.fileno(), sys.stderr.fileno())
 
 
 def _allow_open_files() -> None:

@@ -15,6 +15,7 @@ import anyio
 from anyio.streams.memory import MemoryObjectReceiveStream
 
 from cg.protocol import exploring, messages, questions, reviewing, workspaces
+from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.errors import OperationError
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS
@@ -22,7 +23,7 @@ from cg.protocol.names import path_to_text
 from cg.protocol.operation import Reply
 from cg.protocol.parameters import AnyRequest
 from cgd.query import catalog
-from cgd.server import config, export, indexing, inside, intel, semantic, status
+from cgd.server import checkup, completion, config, export, indexing, inside, intel, semantic, status
 from cgd.server.channel import HANG_UPS
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
@@ -69,6 +70,8 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     ConfigSet: Handler(config.change, config.render),
     ConfigUnset: Handler(config.change, config.render),
     Why: Handler(inside.why, inside.render_why),
+    Checkup: Handler(checkup.checkup),
+    Complete: Handler(completion.complete),
     Watch: Handler(inside.watch),
     Stats: Handler(inside.stats, inside.render_stats),
     workspaces.Export: Handler(export.export),

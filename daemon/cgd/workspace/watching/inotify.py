@@ -39,6 +39,11 @@ def polling_because(code: int) -> str:
     return f"poll ({_CURES.get(code) or f'inotify failed: {os.strerror(code)}'}, and run `cgd restart`)"
 
 
+def was_refused(description: str) -> bool:
+    """Whether a watcher's description is one of `polling_because`."""
+    return description in map(polling_because, errno.errorcode)
+
+
 class InotifyWatcher(Watcher):
     """One queue for each workspace, so that a storm in one cannot overflow another's."""
 

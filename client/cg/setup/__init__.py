@@ -1,0 +1,1 @@
+"""Setting codegraphd up on a machine: the login service, editors, and checking both."""
