@@ -1,7 +1,7 @@
 # make demo [PROJECT=path]   install, index a project (this one by default) and ask it some questions
 # make test                  install what the tests need and run them
 # make lint                  ruff, mypy --strict and the check of one-way imports
-# make docs                  regenerate docs/reference.md
+# make docs                  regenerate docs/reference.md and the tables of languages
 # make bench-accuracy [ARGS='gin --show 20']   score call edges against compilers' answers
 
 VENV ?= .venv
@@ -29,6 +29,7 @@ lint: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed
 	$(BIN)/python docs/make_reference.py
+	$(BIN)/python docs/make_languages.py
 
 bench-accuracy: $(VENV)/.installed
 	@$(BIN)/python bench/accuracy.py $(ARGS)

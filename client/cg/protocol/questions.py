@@ -303,6 +303,8 @@ class FileProblem(Struct, kw_only=True):
 
 class Details(Struct, kw_only=True):
     files_by_language: dict[str, int]
+    unsupported_files: dict[str, int]
+    """Counts, by extension or else by name, the files that may be code in a language that is not supported or on."""
     symbols_by_kind: dict[str, int]
     linked_calls: int
     open_calls: int

@@ -3,6 +3,7 @@
 Invariant: describing a language loads neither its grammar nor its code; both wait for their first use.
 """
 
+import contextlib
 import functools
 import importlib
 import re
@@ -11,10 +12,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cgd.facts import Facts, Runs
+from cgd.languages.builder import Builder
 from cgd.semantics.rules import Rules
 
 _TEST_FOLDERS = re.compile(r"(?:^|/)(?:tests?|__tests__|specs?|testdata|__mocks__|e2e)/", re.IGNORECASE)
 _TEST_AIDS = re.compile(r"(?:^|/)(?:testdata|_*fixtures?_*|__mocks__|helpers?|support|node_modules)/")
+
+
+class GrammarError(Exception):
+    """A grammar cannot be loaded, which disables the languages that need it and no other."""
+
+    def __init__(self, name: str, cause: Exception) -> None:
+        super().__init__(
+            f"its language is disabled: the {name} grammar cannot be loaded ({cause});"
+            " reinstall codegraphd, then run `cgd restart` and `cg index`"
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -74,7 +86,9 @@ class Language:
 @functools.cache
 def _prelude(language: Language) -> Facts:
     file = next(Path(__file__).with_name(language.package.rpartition(".")[2]).glob("prelude.*"), None)
-    return language.extract(file.read_bytes() if file else b"")
+    with contextlib.suppress(GrammarError):  # The folder's other languages may have grammars of their own.
+        return language.extract(file.read_bytes() if file else b"")
+    return Builder(1).finish(None)
 
 
 @functools.cache

@@ -15,6 +15,7 @@ from tree_sitter_language_pack import SupportedLanguage, get_language
 
 from cgd.facts import Call, Calling, Expr, Facts, Guard, Literal, Name, Symbol
 from cgd.languages.builder import Builder
+from cgd.languages.language import GrammarError
 
 _LONGEST_SIGNATURE = 300
 _LONGEST_DOC = 2000
@@ -27,7 +28,12 @@ _ERROR_KIND = 0xFFFF
 
 @functools.cache
 def grammar(name: str) -> Language:
-    return get_language(cast(SupportedLanguage, name))
+    try:
+        loaded = get_language(cast(SupportedLanguage, name))
+        Parser(loaded)  # Refuses a grammar of another version.
+    except (ImportError, LookupError, OSError, ValueError) as error:
+        raise GrammarError(name, error) from error
+    return loaded
 
 
 @functools.cache

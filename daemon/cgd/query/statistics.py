@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from cg.protocol.questions import Details, FileProblem, Totals
 from cgd.languages import all_languages
 from cgd.query.text.common import counted, joined, tally
+from cgd.query.unsupported import unsupported_files
 from cgd.store.read import counts, files
 from cgd.store.snapshot import Snapshot
 
 _MOST_FILES_LISTED = 40
+_MOST_EXTENSIONS_LISTED = 12
 
 
 def totals(snapshot: Snapshot) -> Totals:
@@ -26,6 +28,7 @@ def details(snapshot: Snapshot) -> Details:
     linkable = links.linked_calls + links.open_calls
     return Details(
         files_by_language=counts.files_by_language(snapshot),
+        unsupported_files=unsupported_files(snapshot),
         symbols_by_kind=counts.symbols_by_kind(snapshot),
         linked_calls=links.linked_calls,
         open_calls=links.open_calls,
@@ -52,6 +55,7 @@ def render_details(details: Details) -> str:
     share = "" if details.linked_share is None else f" ({details.linked_share:.1%})"
     lines = [
         f"Files: {tally(details.files_by_language) or 'none'}",
+        *_unsupported(details.unsupported_files),
         f"Symbols: {tally(details.symbols_by_kind) or 'none'}",
         f"Calls: {details.linked_calls} linked{share}, {details.open_calls} open;"
         f" {details.external_calls} more leave the project",
@@ -61,11 +65,25 @@ def render_details(details: Details) -> str:
     return joined(lines)
 
 
+def _unsupported(counts: dict[str, int]) -> list[str]:
+    shown = dict(list(counts.items())[:_MOST_EXTENSIONS_LISTED])
+    if others := sum(counts.values()) - sum(shown.values()):
+        shown["others"] = others
+    return [f"Not indexed, in a language that is not supported or not on: {tally(shown)}"] if shown else []
+
+
 def _listed(title: str, problems: list[FileProblem]) -> list[str]:
     if not problems:
         return []
     lines = [f"{title} ({len(problems)}):"]
-    lines += [f"  {problem.file}: {problem.reason}" for problem in problems[:_MOST_FILES_LISTED]]
-    if len(problems) > _MOST_FILES_LISTED:
-        lines.append(f"  {len(problems) - _MOST_FILES_LISTED} more; `cg status --json PATH` lists all.")
-    return lines
+    if len(problems) <= _MOST_FILES_LISTED:
+        return lines + [f"  {problem.file}: {problem.reason}" for problem in problems]
+    # One reason for many files, such as a disabled language, must neither hide the others nor be hidden.
+    by_reason: dict[str, list[str]] = {}
+    for problem in problems:
+        by_reason.setdefault(problem.reason, []).append(problem.file)
+    shown = sorted(by_reason.items(), key=lambda each: -len(each[1]))[:_MOST_FILES_LISTED]
+    for reason, (first, *others) in shown:
+        lines.append(f"  {first} and {len(others)} more: {reason}" if others else f"  {first}: {reason}")
+    rest = len(problems) - sum(len(paths) for _, paths in shown)
+    return [*lines, f"  {f'{rest} more; ' if rest else ''}`cg status --json PATH` lists all."]

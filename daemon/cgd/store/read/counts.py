@@ -32,6 +32,11 @@ def files_by_language(snapshot: Snapshot) -> dict[str, int]:
     return _tally(snapshot, "SELECT language, count(*) FROM files WHERE indexed")
 
 
+def unread_names(snapshot: Snapshot) -> dict[str, int]:
+    """Count, by name, the files that no language claims."""
+    return _tally(snapshot, "SELECT name, count(*) FROM files WHERE language IS NULL AND problem IS NULL")
+
+
 def symbols_by_kind(snapshot: Snapshot) -> dict[str, int]:
     """Files' own symbols are not counted."""
     return _tally(snapshot, f"SELECT kind, count(*) FROM symbols WHERE id & {SLOT_MASK}")

@@ -18,7 +18,7 @@ import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
-from cgd.languages.language import Language
+from cgd.languages.language import GrammarError, Language
 from cgd.source import HEAD_BYTES, Reading, decode, is_binary
 from cgd.store.database import content_hash
 from cgd.store.write.rows import FileRows, make_content
@@ -139,6 +139,8 @@ def rows_of(path: str, content: bytes, digest: bytes, reading: Reading) -> FileR
         return _left_out(path, possible, "minified", digest)
     try:
         return _parsed(path, languages.detect(possible, text), text, digest, reading)
+    except GrammarError as error:
+        return _left_out(path, possible, str(error))  # With no hash, so that the same bytes are tried again.
     except (RecursionError, MemoryError):
         return _left_out(path, possible, "nested too deeply to be read", digest)
     except Exception as error:  # A fault in one extractor must cost one file.
