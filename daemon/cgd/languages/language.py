@@ -51,6 +51,8 @@ class Language:
     """Tells by a file's text that it is in this language, where another has the same extension."""
     dialect_of: str | None = None
     """The language that also stands for this one in the `languages` setting."""
+    embeds: str | None = None
+    """The language whose code its files hold, and whose prelude it shares."""
     suites: str | None = None
     """Searched for in a test file's path, to tell one that is run from a helper. By default, its folder tells."""
     runs_first: tuple[str, ...] = ()

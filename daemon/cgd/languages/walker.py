@@ -88,6 +88,12 @@ def operator_chain(node: Node) -> tuple[str, list[Node | None]]:
     return operator_of(node), [left, *reversed(operands)]
 
 
+def first_error(node: Node) -> Node:
+    while not node.is_error and (inner := next((child for child in node.children if child.has_error), None)):
+        node = inner
+    return node
+
+
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
@@ -116,12 +122,7 @@ class Walker(Builder):
         return self.finish(self.syntax_problem())
 
     def syntax_problem(self) -> str | None:
-        node = self.root
-        if not node.has_error:
-            return None
-        while not node.is_error and (inner := next((child for child in node.children if child.has_error), None)):
-            node = inner
-        return f"syntax error at line {line_of(node)}"
+        return f"syntax error at line {line_of(first_error(self.root))}" if self.root.has_error else None
 
     def visit(self, node: Node | None) -> Expr:
         if node is None:

@@ -137,7 +137,7 @@ class Project(Resolver):
         return self._units[path]
 
     def prelude(self, unit: Unit) -> Unit:
-        language = language_named(unit.language)
+        language = language_named(language_named(unit.language).embeds or unit.language)
         if language.package not in self._preludes:
             # The languages of one folder share a prelude, read as the first of them whichever asks.
             first = next(each for each in all_languages().values() if each.package == language.package)

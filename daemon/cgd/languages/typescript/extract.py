@@ -20,19 +20,19 @@ _OWN_SYMBOL = frozenset({"call_expression", "new_expression", "as_expression", "
 
 def extract(source: bytes, language: str) -> Facts:
     parsed = source if language == "javascript" else repaired(source, language)
-    file = _File(parsed, language)
+    file = File(parsed, language)
     file.code = source
     if file.root.has_error and parsed != source:
-        written = _File(source, language)
+        written = File(source, language)
         file = file if written.root.has_error else written
     elif file.root.has_error and language == "javascript":
         # Flow's annotations are near enough to TypeScript's.
-        typed = _File(source, "tsx")
+        typed = File(source, "tsx")
         file = typed if not typed.root.has_error or b"@flow" in source[:2000] else file
     return file.run()
 
 
-class _File(Assignments):
+class File(Assignments):
     def __init__(self, source: bytes, grammar_name: str) -> None:
         super().__init__(source, grammar_name)
         self._exported: list[tuple[int, str, int, str]] = []

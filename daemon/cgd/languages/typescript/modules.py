@@ -8,13 +8,13 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from cgd.languages.typescript import manifests
+from cgd.languages.typescript import kits, manifests
 from cgd.languages.typescript.manifests import Json, join, package_json, strings, table
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import External, Module, Unit, Values
 
-_TYPED_FIRST = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs")
-_UNTYPED_FIRST = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_TYPED_FIRST = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue")
+_UNTYPED_FIRST = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue")
 _SOURCES_OF = {
     ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
     ".jsx": (".tsx", ".ts", ".jsx"),
@@ -24,7 +24,7 @@ _SOURCES_OF = {
 _EXTENSION = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(?:(?:dist|build|out|lib|esm?|cjs|umd|types|typings|dts|src)(?:[-.]\w+)?/)+")
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
-_NO_PACKAGE = ("@/", "~", "#", "/")
+_NO_PACKAGE = ("@/", "~", "#", "/", "$lib/")
 
 
 def resolve(resolver: Resolver, unit: Unit, specifier: str) -> Values:
@@ -60,6 +60,7 @@ def _aliased(resolver: Resolver, folder: str, specifier: str) -> Iterator[str]:
             yield join(base or "", target).lstrip("/")
         if options.base_url is not None:
             yield join(options.base_url, specifier)
+    yield from kits.aliased(resolver, folder, specifier)
 
 
 def _mapped(patterns: Json, specifier: str) -> list[str]:

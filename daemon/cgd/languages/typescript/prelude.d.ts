@@ -110,3 +110,21 @@ declare function $react_useMemo<T>(make: () => T, inputs?: any): T;
 declare function $react_useCallback<T>(callback: T, inputs?: any): T;
 declare function $react_forwardRef<R, P>(render: (props: P, ref: any) => any): (props: P) => any;
 declare function $react_memo<P>(render: (props: P) => any, equal?: any): (props: P) => any;
+
+// Vue's, Pinia's and Nuxt's.
+interface $vue_Ref<T> { value: T }
+declare function $vue_ref<T>(value?: T): $vue_Ref<T>;
+declare function $vue_computed<T>(get: () => T): $vue_Ref<T>;
+declare function $vue_reactive<T>(value: T): T;
+declare function $vue_defineProps<T>(options?: any): T;
+declare function $vue_withDefaults<T>(props: T, defaults: any): T;
+declare function $vue_defineStore<T>(id: string, setup: () => T, options?: any): () => T;
+declare function defineNuxtConfig<T>(config: T): T;
+
+// Svelte's stores and runes.
+interface $svelte_Readable<T> {}
+declare function $svelte_writable<T>(value?: T, start?: any): $svelte_Readable<T>;
+declare function $state<T>(value?: T): T;
+declare namespace $state { function raw<T>(value?: T): T; function snapshot<T>(value: T): T }
+declare function $derived<T>(value: T): T;
+declare namespace $derived { function by<T>(get: () => T): T }

@@ -7,7 +7,7 @@ of another links nothing.
 from collections.abc import Callable, Iterable
 
 from cgd.facts import NONE, Edge, Expr, Is, Role, space_name
-from cgd.languages.typescript import manifests, modules
+from cgd.languages.typescript import kits, manifests, modules
 from cgd.languages.typescript.globals import GLOBAL_NAMES, OBJECT_MEMBERS
 from cgd.languages.typescript.vocabulary import (
     CALL,
@@ -52,8 +52,14 @@ _SAME_AS = {
     "AsyncGenerator": "Generator", "Required": "Partial", "Readonly": "Partial", "NonNullable": "Partial",
     "Pick": "Partial", "Omit": "Partial", "Exclude": "Partial", "Extract": "Partial", "NoInfer": "Partial",
 }  # fmt: skip
-_REACT = frozenset({"react", "preact/hooks", "preact/compat"})
-_REACT_SAME_AS = {"FunctionComponent": "FC", "MutableRefObject": "RefObject"}
+_LIBRARIES = {
+    "react": "react", "preact/hooks": "react", "preact/compat": "react", "vue": "vue", "pinia": "vue",
+    "svelte/store": "svelte",
+}  # fmt: skip
+_LIBRARY_SAME_AS = {
+    "FunctionComponent": "FC", "MutableRefObject": "RefObject", "ComputedRef": "Ref", "ShallowRef": "Ref",
+    "shallowRef": "ref", "Writable": "Readable", "readable": "writable",
+}  # fmt: skip
 
 
 class TypeScriptRules(Rules):
@@ -79,7 +85,7 @@ class TypeScriptRules(Rules):
             return found
         if name in GLOBAL_NAMES:
             return (External(name),)
-        found = self._declared_globally(resolver, name, role)
+        found = kits.auto_imported(resolver, unit, name, role) or self._declared_globally(resolver, name, role)
         # Scripts that each define a name are not parts of one program.
         files = {entry.unit for entry in found if isinstance(entry, Found) and entry.binding.roles & Role.CALLABLE}
         return found if len(files) < 2 else ()
@@ -99,6 +105,9 @@ class TypeScriptRules(Rules):
     def extension_space(self, symbol: Declared) -> str | None:
         return None if symbol.is_builtin or symbol.symbol.subject else space_name(_FAMILY, EXTENSIONS, "")
 
+    def library_name(self, resolver: Resolver, unit: Unit, library: str, name: str) -> Entries:
+        return resolver.builtin(unit, f"${library}_{_LIBRARY_SAME_AS.get(name, name)}")
+
     def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
         if value.name in ("window", "Window"):  # Projects add their own members to it.
             added = resolver.instances(resolver.values_of(self._declared_globally(resolver, "Window", Role.TYPE)))
@@ -107,7 +116,7 @@ class TypeScriptRules(Rules):
         if not value.depth:
             if name == "default":
                 return (value,)
-            if value.name in _REACT and (found := resolver.builtin(unit, f"$react_{_REACT_SAME_AS.get(name, name)}")):
+            if value.name in _LIBRARIES and (found := self.library_name(resolver, unit, _LIBRARIES[value.name], name)):
                 return found
         return super().external_member(resolver, unit, value, name)
 
