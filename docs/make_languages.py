@@ -14,6 +14,7 @@ from cgd.languages.language import Language
 from cgd.source import Reading
 
 DOCS = Path(__file__).resolve().parent
+_ACCURACY = DOCS / "accuracy.md"
 _BEGIN, _END = "<!-- sampled languages: written by `make docs` -->", "<!-- end of sampled languages -->"
 _HEADINGS = ("Project", "Right of 50 edges", "Linked of 30 calls", "Files without a parse error")
 _FILE_OR_CLAIM = re.compile(r"^\s*=== (\S.*)$| @(\w+) (?!-)", re.MULTILINE)
@@ -59,11 +60,9 @@ def pages() -> dict[Path, str]:
         overview.append((names, extensions, ", ".join(kinds), _measured(page, samples)))
         figures += [(f"[{_title(page)}](languages/{page.name})", *sample) for sample in samples]
     table = _table(("Language", "Extensions", "Linked", "Measured"), overview)
-    found = {DOCS / "languages" / "README.md": _INTRODUCTION + table}
-    if (accuracy := DOCS / "accuracy.md").exists():
-        section = f"{_METHOD}\n{_table(('Language', *_HEADINGS), figures)}"
-        found[accuracy] = _between_markers(accuracy.read_text(encoding="utf-8"), section)
-    return found
+    before, after = _around_markers()
+    section = f"{_BEGIN}\n\n{_METHOD}\n{_table(('Language', *_HEADINGS), figures)}\n{_END}"
+    return {DOCS / "languages" / "README.md": _INTRODUCTION + table, _ACCURACY: before + section + after}
 
 
 def _page_of(folder: str, language: Language) -> Path:
@@ -94,9 +93,7 @@ def _measured(page: Path, samples: list[tuple[str, ...]]) -> str:
 
 def _is_compared(page: Path) -> bool:
     """Whether the written part of accuracy.md names the language."""
-    accuracy = DOCS / "accuracy.md"
-    before, _, rest = (accuracy.read_text(encoding="utf-8") if accuracy.exists() else "").partition(_BEGIN)
-    written = before + rest.partition(_END)[2]
+    written = "".join(_around_markers())
     return bool(re.search(rf"\|\s*{re.escape(_title(page).split()[0])}[\s,|]", written, re.IGNORECASE))
 
 
@@ -112,10 +109,11 @@ def _asserted_links() -> dict[str, set[str]]:
     return found
 
 
-def _between_markers(text: str, section: str) -> str:
-    if _BEGIN not in text:
-        text += f"\n## Languages measured by samples\n\n{_BEGIN}\n{_END}\n"
-    return f"{text.partition(_BEGIN)[0]}{_BEGIN}\n\n{section}\n{_END}{text.partition(_END)[2]}"
+def _around_markers() -> tuple[str, str]:
+    before, _, rest = _ACCURACY.read_text(encoding="utf-8").partition(_BEGIN)
+    if _END not in rest:
+        raise ValueError(f"{_ACCURACY} must have the lines {_BEGIN} and {_END}")
+    return before, rest.partition(_END)[2]
 
 
 def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
