@@ -4,15 +4,13 @@ Invariant: a call is said not to fit only when that is sure, so one that spreads
 length never lacks an argument.
 """
 
-from cgd.facts import Call, Expr, Is, Parameter, Takes
+from cgd.facts import Call, Is, Parameter, Takes
+from cgd.semantics.rules import Pairing, Passed
 from cgd.semantics.values import Class, Function
 
 _NOT_POSITIONAL = Takes.KEYWORDS | Takes.KEYWORD_ONLY
 _NOT_BY_NAME = Takes.KEYWORDS | Takes.REST | Takes.POSITION_ONLY
 _NOT_REQUIRED = Takes.OPTIONAL | Takes.REST | Takes.KEYWORDS
-
-Passed = tuple[int | str, Expr, int]
-"""An argument's position or keyword, the argument, and the index of its parameter."""
 
 
 def passes_receiver(function: Function) -> bool:
@@ -20,10 +18,12 @@ def passes_receiver(function: Function) -> bool:
     return bool(function.symbol.flags & Is.UNBOUND) and isinstance(function.receiver, Class)
 
 
-def pair(function: Function, call: Call) -> tuple[list[Passed], str | None]:
-    """Return the arguments that have a parameter, and why the call does not fit, if it does not."""
+def pair(function: Function, call: Call) -> Pairing:
+    rules = function.symbol.unit.rules
+    if own := rules.pair(function, call):
+        return own
     if call.keywords:
-        call = function.symbol.unit.rules.as_received(function, call)
+        call = rules.as_received(function, call)
     parameters = function.symbol.symbol.parameters
     positional = [index for index, each in enumerate(parameters) if not each.takes & _NOT_POSITIONAL]
     rest = next((index for index in positional if parameters[index].takes & Takes.REST), None)

@@ -86,7 +86,7 @@ class Evaluator(Extensions):
     def _member_of(self, unit: Unit, base: Value, name: str, role: int) -> Entries:
         if isinstance(base, External):
             return unit.rules.external_member(self, unit, base, name)
-        return self._members(base, name, role)
+        return unit.rules.accessible(self, unit, self._members(base, name, role))
 
     def _builtin(self, unit: Unit, expression: facts.Builtin, role: int) -> Entries:
         return self.builtin(unit, expression.name, role) or (External(expression.name),)

@@ -94,7 +94,7 @@ class Lookup(Project):
         for value in self._opened_values(unit, scope):
             entries = tuple(
                 entry
-                for entry in unit.rules.opened_members(self, value, name, role)
+                for entry in unit.rules.accessible(self, unit, unit.rules.opened_members(self, value, name, role))
                 if not (type(entry) is Found and entry.binding.traits & Bound.PRIVATE and entry.unit is not unit)
             )
             if not all_external(entries):

@@ -26,6 +26,11 @@ from cgd.semantics.values import (
     Values,
 )
 
+Passed = tuple[int | str, Expr, int]
+"""An argument's position or keyword, the argument, and the index of its parameter."""
+Pairing = tuple[list[Passed], str | None]
+"""The arguments that have a parameter, and why the call does not fit, if it does not."""
+
 
 class Fit:
     """The cost of passing an argument to a parameter. The cheapest overload wins."""
@@ -74,6 +79,10 @@ class Rules(ABC):
         """Look up a name in a value that a scope of this language opens."""
         return resolver.members(value, name, role)
 
+    def accessible(self, resolver: Resolver, unit: Unit, members: Entries) -> Entries:
+        """Drop the members that a file may not see, where they would compete with those that it may."""
+        return members
+
     def external_member(self, resolver: Resolver, unit: Unit, value: External, name: str) -> Entries:
         """An outside object may hold one of the project's, so certainty ends after its first member."""
         if value.depth == 0:
@@ -117,6 +126,10 @@ class Rules(ABC):
 
     def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
         """Choose among several callees by the language's own method. None leaves it to `fit` and `break_tie`."""
+        return None
+
+    def pair(self, function: Function, call: Call) -> Pairing | None:
+        """Match arguments to one of this language's functions. None leaves it to positions and keywords."""
         return None
 
     def fit(self, resolver: Resolver, argument: Value, parameter: Value) -> int:

@@ -1,0 +1,71 @@
+"""What the walkers of statically typed languages share: blocks, type variables and types with no name.
+
+Invariant: a type with no name is a hidden symbol, so the linker treats it like a declared one.
+"""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from cgd.facts import NONE, Defined, Expr, Guard, InstanceOf, Is, Parameter, Role
+from cgd.languages.builder import Place
+from cgd.languages.walker import Walker, last_line_of, line_of, one_line
+
+TUPLE = "tuple"
+"""The name of the hidden types that `TypedWalker.tuple_of` makes."""
+_LONGEST_CONDITION = 120
+
+
+def child_of_type(node: Node | None, *types: str) -> Node | None:
+    return next((child for child in node.children if child.type in types), None) if node else None
+
+
+def children_of_type(node: Node | None, *types: str) -> list[Node]:
+    return [child for child in node.children if child.type in types] if node else []
+
+
+class TypedWalker(Walker):
+    def __init__(self, source: bytes, grammar_name: str) -> None:
+        super().__init__(source, grammar_name)
+        self.expected: Expr = None
+        """The type that the context wants of the node that is being visited. Read it before visiting another."""
+        self.expected_result: Expr = None
+        """The type that a `return` wants."""
+
+    def block(self) -> Place:
+        return self.inside(scope=self.new_scope())
+
+    def visit_as(self, node: Node | None, expected: Expr) -> Expr:
+        outer, self.expected = self.expected, expected
+        value = self.visit(node)
+        self.expected = outer
+        return value
+
+    def text_between(self, start: int, end: int) -> str:
+        return self.code[start:end].decode("utf-8", "replace")
+
+    def guard_span(self, first: Node, last: Node, body: Node, *, holds: bool = True) -> None:
+        """Like `guard`, for a condition that is a run of siblings."""
+        text = one_line(self.text_between(first.start_byte, last.end_byte), _LONGEST_CONDITION)
+        self.guards.append(Guard(line_of(body), last_line_of(body), text, holds))
+
+    def type_variable(self, name: Node) -> int:
+        """Declare a type parameter of the current symbol. Set its bounds once all are declared."""
+        index = self.declare(self.text(name), "type", name, flags=Is.HIDDEN | Is.TYPE | Is.TYPE_VARIABLE)
+        self.symbols[self.owner].type_parameters += (Defined(index),)
+        self.bind(self.text(name), Defined(index), roles=Role.TYPE | Role.VALUE)
+        return index
+
+    def function_of(self, node: Node, parameters: Iterable[Parameter], result: Expr) -> Expr:
+        """Return a value of a function type."""
+        index = self.declare("function", "function", node, flags=Is.HIDDEN)
+        self.symbols[index].parameters, self.symbols[index].result = tuple(parameters), result
+        return Defined(index)
+
+    def tuple_of(self, node: Node, fields: Iterable[tuple[str, Expr]]) -> Expr:
+        """Return a value whose members are the fields, which may be named by their place, a label or both."""
+        index = self.declare(TUPLE, "type", node, flags=Is.HIDDEN | Is.TYPE)
+        members = self.symbols[index].members = self.new_scope(index, parent=NONE)
+        for name, value in fields:
+            self.bind(name, value, scope=members, roles=Role.VALUE | Role.CALLABLE)
+        return InstanceOf(Defined(index))
