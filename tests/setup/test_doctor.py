@@ -2,13 +2,22 @@
 
 import json
 import shutil
+import sys
 
 from support.daemon import write_files
 from support.transport import SHOP
 
-# Python runs this as it starts: one grammar is missing, and another crashes.
-BROKEN_GRAMMARS = """\
-import os, sys
+# Python runs this as it starts: one grammar is missing, another crashes, and inotify has no instance left.
+FAULTS = """\
+import errno, os, sys
+
+if sys.orig_argv[-1] == "--foreground":
+    from cgd.workspace.watching.inotify import InotifyWatcher
+
+    def refuse(*_):
+        raise OSError(errno.EMFILE, "")
+
+    InotifyWatcher.__init__ = refuse
 
 if sys.orig_argv[-1].endswith("grammars"):
     import tree_sitter_language_pack as pack
@@ -58,8 +67,8 @@ def test_all_is_well_until_entries_go_wrong(user, project):
     assert (found, (project / "cg-mcp.ran").exists()) == ({}, False)
 
 
-def test_broken_grammars_settings_and_indexes_show_with_their_reasons(new_daemon, tmp_path):
-    daemon = new_daemon({"PYTHONPATH": str(write_files(tmp_path / "site", {"sitecustomize.py": BROKEN_GRAMMARS}))})
+def test_broken_grammars_watchers_settings_and_indexes_show_with_their_reasons(new_daemon, tmp_path):
+    daemon = new_daemon({"PYTHONPATH": str(write_files(tmp_path / "site", {"sitecustomize.py": FAULTS}))})
     for name in ("damaged", "gone"):
         daemon.client().init(write_files(tmp_path / name, SHOP))
     daemon.cgd("stop")
@@ -70,9 +79,10 @@ def test_broken_grammars_settings_and_indexes_show_with_their_reasons(new_daemon
         file.seek(36)  # The header's count of free pages, which no question reads.
         file.write(b"\0\0\1\0")
 
-    go, rust, settings, damaged, gone = failures(daemon)
+    go, rust, *watching, settings, damaged, gone = failures(daemon)
     assert "cannot load go: LookupError: go.so: bad ELF header" in go
     assert "cannot load rust: it crashed" in rust
+    assert ["sysctl" in each for each in watching] == [True, True] * (sys.platform == "linux")
     assert all(part in settings for part in ("config.toml", "wokers", "workers"))
     assert ("cg index" in damaged, "cg remove" in gone) == (True, True)
 
