@@ -86,6 +86,8 @@ def _misfit(linker: Linker, unit: Unit, use: Use) -> Fault | None:
         if not all(reasons):
             return None
         sure = all(each.symbol.unit.rules.enforces_parameters(linker, each) for each in functions)
+        if unit.rules.drops_extra_arguments:
+            sure = sure and all(len(call.arguments) <= len(each.symbol.symbol.parameters) for each in functions)
         remade = any(isinstance(each, Class) and _may_get_constructor(linker, each, functions) for each in callees)
         return Fault(str(reasons[0]), sure and not remade)
     except TooInvolvedError:

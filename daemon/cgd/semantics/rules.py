@@ -55,6 +55,8 @@ class Rules(ABC):
     """Whether an ancestor's declared type for a member hides a descendant's mere assignments to it."""
     binds_late: ClassVar[bool] = False
     """Whether names are checked only as the code runs, so that a subtype or a caught import may supply one."""
+    drops_extra_arguments: ClassVar[bool] = False
+    """Whether a call still runs when it passes more arguments than there are parameters."""
 
     @abstractmethod
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:

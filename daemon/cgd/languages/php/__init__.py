@@ -1,0 +1,14 @@
+"""PHP."""
+
+from cgd.languages.language import Language
+
+LANGUAGES = (
+    Language(
+        name="php",
+        package=__name__,
+        family="php",
+        extensions=(".php", ".phtml"),
+        test_names=r"\w(?:Test|Cest|Cept)\.php$",
+        suites=r"(?:Test|Cest|Cept|Spec)\.php$",
+    ),
+)
