@@ -53,8 +53,8 @@ def pages() -> dict[Path, str]:
     overview, figures = [], []
     for folder, languages in folders.items():
         page = _page_of(folder, languages[0])
-        samples = _samples(page)
-        names = ", ".join(f"[`{each.name}`]({page.name})" for each in languages)
+        samples = _samples(page) if page.exists() else []
+        names = ", ".join(f"[`{each.name}`]({page.name})" if page.exists() else f"`{each.name}`" for each in languages)
         extensions = " ".join(dict.fromkeys(f"`{one}`" for each in languages for one in each.extensions))
         kinds = [kind for kind in dict.fromkeys(_LINKS.values()) if kind in links[languages[0].package]]
         overview.append((names, extensions, ", ".join(kinds), _measured(page, samples)))
@@ -88,7 +88,7 @@ def _measured(page: Path, samples: list[tuple[str, ...]]) -> str:
     if samples:
         results = [f"{right} of 50 edges right, {linked} of 30 calls linked" for _, right, linked, _ in samples]
         return f"Model-labelled sample: {'; '.join(results)}"
-    return "[Against a compiler](../accuracy.md)" if _is_compared(page) else "Not measured"
+    return "[Against a compiler](../accuracy.md)" if page.exists() and _is_compared(page) else "Not measured"
 
 
 def _is_compared(page: Path) -> bool:

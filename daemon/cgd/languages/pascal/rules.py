@@ -121,8 +121,11 @@ class PascalRules(Rules):
             wanted and (is_nil or not isinstance(argument, External))
         ):
             return Fit.NEVER
-        if {type(argument), type(parameter)} == {Tuple, Instance}:
+        sorts = {type(argument), type(parameter)}
+        if sorts == {Tuple, Instance} or (_outside_type(argument) and isinstance(parameter, Instance)):
             return Fit.NEVER
+        if sorts == {Tuple, External} and (name := _outside_type(argument) or _outside_type(parameter)):
+            return Fit.CONVERTED if name.endswith(("array", "bytes")) else Fit.UNSURE * 2
         return super().fit(resolver, argument, parameter)
 
     def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
@@ -143,6 +146,12 @@ def _nearest(paths: Sequence[str], user: str) -> list[str]:
 
     best = max(map(closeness, paths))
     return [path for path in paths if closeness(path) == best]
+
+
+def _outside_type(value: Value) -> str:
+    """Return the name of an outside type that a value is declared with, and nothing for a member of one."""
+    is_named = isinstance(value, External) and value.depth == 1 and "." not in value.name and value.name != "nil"
+    return value.name if isinstance(value, External) and is_named else ""
 
 
 def _takes(routine: Declared, count: int) -> bool:

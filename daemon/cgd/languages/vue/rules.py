@@ -19,7 +19,8 @@ COMPONENT = "component"
 
 _SUPPLIED = """
     defineEmits defineExpose defineModel defineOptions defineSlots $emit $forceUpdate $nextTick $watch $set $delete $on
-    $off $once $mount $destroy nextTick watch watchEffect onMounted onUnmounted onBeforeMount onBeforeUnmount onUpdated
+    $off $once $mount $destroy $t $tc $d $n
+    nextTick watch watchEffect onMounted onUnmounted onBeforeMount onBeforeUnmount onUpdated
     onActivated onDeactivated provide inject toRef toRefs toValue unref definePageMeta navigateTo useRoute useRouter
 """
 _SUPPLIED_NAMES = frozenset(_SUPPLIED.split())
