@@ -51,7 +51,9 @@ def many_edits() -> Iterator[Figure]:
         editor.close()
     half = len(samples) // 2
     for (what, unit), series in zip(_LEVELS, zip(*samples, strict=True), strict=True):
-        yield Figure(f"{what}, most in edits 5,001 to 10,000", max(series[half:]), unit, "before", max(series[:half]), 1.1)
+        yield Figure(
+            f"{what}, most in edits 5,001 to 10,000", max(series[half:]), unit, "before", max(series[:half]), 1.1
+        )
 
 
 def _levels(home: Path) -> tuple[float, ...]:

@@ -58,7 +58,9 @@ def _unpacked(scratch: Path) -> Path:
     if archive is None:
         raise ToolError(f"There is no Linux source in {_ARCHIVES}. Install Debian's package linux-source.")
     shutil.unpack_archive(archive, scratch / "whole")
-    return next((scratch / "whole").iterdir())
+    root = next((scratch / "whole").iterdir())
+    (root / ".gitignore").unlink()  # Debian's ignores all but its own packaging.
+    return root
 
 
 def _tenth(whole: Path, target: Path) -> Path:

@@ -32,6 +32,14 @@ def test_a_workspace_from_init_to_remove(daemon, tmp_path):
     assert sorted(str(path.relative_to(root)) for path in root.rglob("*.*")) == sorted(SHOP)
 
 
+def test_init_says_when_everything_is_ignored(daemon, client, tmp_path):
+    write_files(tmp_path, {".gitignore": "/*\n", "main.py": "x = 1\n"})
+    assert "no source file that is not ignored" in daemon.cg("init", tmp_path).stdout
+    write_files(tmp_path, {".gitignore": ""})
+    assert "1 file, 1 symbol" in daemon.cg("init", tmp_path).stdout
+    client.remove(tmp_path)
+
+
 def test_sync_takes_files_from_any_folder(new_daemon, tmp_path):
     daemon = new_daemon({"CG_DEBOUNCE_MS": "600000"})
     root = write_files(tmp_path, SHOP)

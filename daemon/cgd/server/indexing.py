@@ -55,6 +55,8 @@ def render_index(request: Init | Index, reply: IndexReply) -> str:
     text = f"Indexed {reply.root} in {reply.seconds:.1f} s"
     if (held := reply.totals) is None:
         return f"{text}."
+    if not held.files:
+        return f"{text}, but it has no source file that is not ignored. `cg why FILE` says which rule leaves one out."
     return f"{text}: {counted(held.files, 'file')}, {counted(held.symbols, 'symbol')}, {counted(held.edges, 'edge')}."
 
 
