@@ -15,6 +15,8 @@ NONE: Final = -1
 """No symbol, or no scope."""
 END: Final = 1 << 30
 """A position after every other."""
+TRAILING: Final = "<trailing>"
+"""The keyword of a lambda that is written after a call's brackets, and goes to the last parameter."""
 
 
 class Role:

@@ -43,6 +43,8 @@ class Language:
     """Whole names of source files that have no extension."""
     interpreters: tuple[str, ...] = ()
     """The programs, without a version, that a script's `#!` line may name."""
+    test_folders: str | None = None
+    """Searched for in a path, for the tests folders that only this language has."""
     manifests: tuple[str, ...] = ()
     """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
     root_manifest: str | None = None
@@ -70,6 +72,8 @@ class Language:
         return Runs.AS_TEST * is_suite | Runs.FIRST * (name in self.runs_first) | Runs.WITH_FOLDER * self.shares_folder
 
     def is_test(self, path: str) -> bool:
+        if self.test_folders and re.search(self.test_folders, path):
+            return True
         return bool(_TEST_FOLDERS.search(path) or re.search(self.test_names, path.rpartition("/")[2]))
 
     def extract(self, source: bytes) -> Facts:

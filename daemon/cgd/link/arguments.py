@@ -4,7 +4,7 @@ Invariant: a call is said not to fit only when that is sure, so one that spreads
 length never lacks an argument.
 """
 
-from cgd.facts import Call, Is, Parameter, Takes
+from cgd.facts import TRAILING, Call, Is, Parameter, Takes
 from cgd.semantics.rules import Pairing, Passed
 from cgd.semantics.values import Class, Function
 
@@ -46,6 +46,8 @@ def pair(function: Function, call: Call) -> Pairing:
 
 
 def _by_keyword(parameters: tuple[Parameter, ...], keyword: str) -> int | None:
+    if keyword == TRAILING:
+        return len(parameters) - 1 if parameters else None
     for index, parameter in enumerate(parameters):
         if parameter.takes & Takes.KEYWORDS or (parameter.name == keyword and not parameter.takes & _NOT_BY_NAME):
             return index

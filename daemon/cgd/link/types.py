@@ -182,7 +182,6 @@ class Types(Lookup):
         return (value,)
 
     def infer(self, declared: Values, actual: Values, inferred: Inferred, nesting: int = 0) -> None:
-        """Learn what type variables stand for, from a value that is given for a declared type."""
         if not actual or nesting > _MAX_NESTING:
             return
         known = len(inferred)

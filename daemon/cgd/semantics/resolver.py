@@ -124,6 +124,10 @@ class Resolver(ABC):
     @abstractmethod
     def substitute(self, values: Values, variables: Variables, receiver: Value | None = None) -> Values: ...
 
+    @abstractmethod
+    def infer(self, declared: Values, actual: Values, inferred: dict[Declared, Values]) -> None:
+        """Learn what type variables stand for, from a value that is given for a declared type."""
+
     # Functions.
 
     @abstractmethod
