@@ -33,7 +33,7 @@ from cgd.languages.java.words import ACCESSOR, CONSTRUCTOR
 from cgd.languages.walker import last_line_of, line_of, one_line
 
 _DOC_MARKS = re.compile(r"\n[ \t]*(?:/\*+|\*|///?) ?")
-_TEST_ANNOTATIONS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory"))
+TEST_ANNOTATIONS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory"))
 _LONGEST_HEADER = 2400
 
 
@@ -95,11 +95,11 @@ class Members(Statements):
         for comment in reversed(comments):
             text = self.text(comment)
             if text.startswith("/**"):
-                return _without_marks(text)
+                return without_marks(text)
             if last_line_of(comment) >= line - 1:
                 lines.append(text)
                 line = line_of(comment)
-        return "\n".join(map(_without_marks, reversed(lines)))
+        return "\n".join(map(without_marks, reversed(lines)))
 
     def bind_member(self, name: str, value: Expr, index: int, roles: int, *, inherited: bool = True) -> None:
         """Bind a member in the innermost type; a file with no class around its members is their type."""
@@ -197,7 +197,7 @@ class Members(Statements):
             symbol = self.symbols[index]
             inherited = not (is_static and self.in_interface())
             self.bind_member(symbol.name, Defined(index), index, Role.CALLABLE, inherited=inherited)
-            if symbol.decorators and self.annotation_names(index) & _TEST_ANNOTATIONS:
+            if symbol.decorators and self.annotation_names(index) & TEST_ANNOTATIONS:
                 symbol.flags |= Is.TEST
         return None
 
@@ -252,7 +252,7 @@ class Members(Statements):
         self.bind_member(name, Defined(index), index, Role.CALLABLE)
 
 
-def _without_marks(comment: str) -> str:
+def without_marks(comment: str) -> str:
     return _DOC_MARKS.sub("\n", "\n" + comment.removesuffix("*/")).strip()
 
 

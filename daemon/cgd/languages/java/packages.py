@@ -8,7 +8,7 @@ from cgd.facts import Role, space_name
 from cgd.languages.java import modules
 from cgd.languages.java.words import ON_DEMAND, PACKAGE, STATIC_IMPORT
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Entries, External, Found, Space, Unit, Values, all_external, union
+from cgd.semantics.values import Class, Entries, External, Found, Module, Space, Unit, Values, all_external, union
 
 
 def type_in(resolver: Resolver, unit: Unit, package: str, name: str) -> Entries:
@@ -18,12 +18,21 @@ def type_in(resolver: Resolver, unit: Unit, package: str, name: str) -> Entries:
         found = tuple(modules.visible(resolver, unit.path, [each for each in found if isinstance(each, Found)]))
         return found if len(found) == 1 else (Space("", unit.rules),)
     if found or not package.startswith("java."):
-        return found
+        return found or _file_class(resolver, package, name)
     return tuple(
         each
         for each in resolver.builtin(unit, name, Role.TYPE)
         if isinstance(each, Found) and _qualified_name(resolver, each) == f"{package}.{name}"
     )
+
+
+def _file_class(resolver: Resolver, package: str, name: str) -> Entries:
+    """The top level of Kotlin's `Prices.kt` is the class `PricesKt`."""
+    if not name.endswith("Kt"):
+        return ()
+    spellings = dict.fromkeys((f"{name[:-2]}.kt", f"{name[0].lower()}{name[1:-2]}.kt"))
+    units = filter(None, (resolver.unit(path) for each in spellings for path in resolver.files_named(each)))
+    return tuple(Module(each) for each in units if (resolver.note(each, PACKAGE) or "") == package)[:1]
 
 
 def _qualified_name(resolver: Resolver, entry: Found) -> str:
@@ -75,7 +84,8 @@ def supplied_by(resolver: Resolver, unit: Unit, imported: str, name: str) -> Ent
 def _is_exported(resolver: Resolver, entry: object) -> bool:
     if not isinstance(entry, Found) or not entry.unit.path:
         return True
-    return "public" in resolver.symbol_at(entry.unit, entry.binding.symbol).symbol.modifiers
+    is_file_class = entry.binding.symbol == 0
+    return is_file_class or "public" in resolver.symbol_at(entry.unit, entry.binding.symbol).symbol.modifiers
 
 
 def _listed(resolver: Resolver, unit: Unit, key: str) -> list[str]:

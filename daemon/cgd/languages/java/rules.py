@@ -17,6 +17,7 @@ from cgd.semantics.values import (
     Entries,
     External,
     Found,
+    Function,
     Inherited,
     Instance,
     Unit,
@@ -39,7 +40,9 @@ class JavaRules(Rules):
         return modules.pom_problem(text) if name.endswith(modules.POM) else None
 
     def imported_files(self, resolver: Resolver, value: Value) -> Iterable[Unit]:
-        return [value.symbol.unit] if isinstance(value, Class) and not value.symbol.is_builtin else []
+        if isinstance(value, Class):
+            return [] if value.symbol.is_builtin else [value.symbol.unit]
+        return super().imported_files(resolver, value)
 
     def global_name(self, resolver: Resolver, unit: Unit, name: str, role: int) -> Entries:
         return packages.global_name(resolver, unit, name, role)
@@ -78,6 +81,9 @@ class JavaRules(Rules):
         return methods.functional_method(resolver, value)
 
     def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
+        for each in callees:  # Kotlin and Scala know how their own parameters take arguments.
+            if isinstance(each, Function) and each.symbol.unit.rules is not self:
+                return each.symbol.unit.rules.choose(resolver, unit, callees, call)
         return overloads.choose(resolver, unit, callees, call)
 
     def invents_members(self, resolver: Resolver, value: Value) -> bool:
@@ -85,6 +91,8 @@ class JavaRules(Rules):
         return isinstance(value, Class | Instance) and bool(value.symbol.symbol.decorators)
 
     def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
+        if inherited.unit.rules is not self:
+            return inherited.unit.rules.overrides(resolver, member, inherited)
         return methods.overrides(resolver, member, inherited)
 
     def definitions(self, resolver: Resolver, unit: Unit, symbol: Declared) -> Iterable[Declared]:

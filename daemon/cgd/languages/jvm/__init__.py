@@ -1,0 +1,3 @@
+"""What Kotlin and Scala share. It builds on Java's rules, so that the three can call each other."""
+
+LANGUAGES = ()
