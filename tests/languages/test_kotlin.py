@@ -65,12 +65,12 @@ def test_extensions_lambdas_and_smart_casts(check):
         package a
         interface Shape
         class Box(val size: Int) : Shape {
-            fun lift() {}                     // @def lift
+            fun open() {}                     // @def open
             operator fun plus(other: Box) = this  // @def plus
         }
         data class Order(val box: Box, val count: Int)
-        fun Box.lift() {}
-        fun Box.lift(force: Boolean) {}       // @def force
+        fun Box.open() {}
+        fun Box.open(force: Boolean) {}       // @def force
         fun Shape.draw() {}                   // @def draw_shape
         fun Box.draw() {}                     // @def draw_box
         fun List<Box>.total() = 0             // @def total
@@ -84,22 +84,22 @@ def test_extensions_lambdas_and_smart_casts(check):
         fun a.Box.close() {}
         === a/Use.kt
         package a
-        fun lift() {}                         // @def top_lift
+        fun open() {}                         // @def top_open
         fun use(box: Box, shape: Shape, orders: List<Order>, thing: lib.Thing) {
-            box.lift()                        // @calls lift
-            box.lift(true)                    // @calls force
+            box.open()                        // @calls open
+            box.open(true)                    // @calls force
             box.draw()                        // @calls draw_box
             shape.draw()                      // @calls draw_shape
             box.close()                       // @calls - @open close
             orders.map { it.box }.total()     // @calls total
-            orders[0].first.lift()            // @calls lift
-            val sum = (box + box) into orders.first()   // @calls plus into
-            pack { lift() }                   // @calls pack lift
-            box.let { lift() }                // @calls top_lift
+            orders[0].first.open()            // @calls open
+            (box + box) into orders.first()   // @calls plus into
+            pack { open() }                   // @calls pack open
+            box.let { open() }                // @calls top_open
             box.apply { draw() }              // @calls draw_box
-            for ((inner, _) in orders) inner.lift()   // @calls lift
-            if (shape is Box) shape.lift()    // @calls lift
-            shape.lift()                      // @calls -
+            for ((inner, _) in orders) inner.open()   // @calls open
+            if (shape is Box) shape.open()    // @calls open
+            shape.open()                      // @calls -
             val later by lazy { box }
             send(later)                       // @calls send_box
             send(times = 2, text = "")        // @calls send_text

@@ -15,7 +15,9 @@ class Char
 open class Number
 interface Comparable<T>
 interface Function
-interface KClass<T>
+class KClass<T> {
+  val java: Class<T>
+}
 class Byte : Number(), Comparable<Byte>
 class Short : Number(), Comparable<Short>
 class Float : Number(), Comparable<Float>

@@ -21,6 +21,12 @@ _NEWER_SYNTAX = re.compile(
     rb"""\$\$++(?=")|(?<=\w) & Any\b|(?<=\w)<\*>(?=::)|^[ \t]*+context\([^()\n]*+\)(?=\s++(?:fun|va[lr]|private|internal|public|override|suspend|inline)\b)""",
     re.MULTILINE,
 )
+# A modifier that is used as a name, and a negated name that starts like `!is` or `!in`.
+_NAME_LIKE_KEYWORD = re.compile(
+    rb"\b(?:annotation|open|data|inner|enum|sealed|value|final|override|operator|external|internal|public|private"
+    rb"|actual|expect|inline|infix|const)(?=\(|\??\.\w|!!| = )|(?<=!)i[sn](?=\w)"
+)
+_LEADING_BRACKET = re.compile(rb"(?<=[)}])(\n\s*) (?=\()")  # It starts a statement, and continues no call.
 _NOT_A_LINE_END = re.compile(rb"[^\n]")
 
 
@@ -36,5 +42,7 @@ def _early_bracket(match: re.Match[bytes]) -> bytes:
 def repaired(source: bytes) -> bytes:
     source = _LATE_CONSTRUCTOR.sub(_early_bracket, source)
     source = _LATE_CAST.sub(lambda match: b" " + match[2] + match[1], source)
+    source = _NAME_LIKE_KEYWORD.sub(lambda match: b"_" + match[0][1:], source)
+    source = _LEADING_BRACKET.sub(rb"\1;", source)
     source = _OPEN_RANGE.sub(b" ", _BINARY.sub(b"x", source))
     return _NEWER_SYNTAX.sub(lambda match: _blank(match[0]), source)
