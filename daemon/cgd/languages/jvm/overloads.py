@@ -13,7 +13,7 @@ from cgd.languages.java.words import CONSTRUCTOR
 from cgd.languages.jvm import packages, types
 from cgd.languages.jvm.words import ANY_ARITY
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, External, Found, Function, Instance, Unit, Value, Values, union
+from cgd.semantics.values import Class, Declared, External, Found, Function, Instance, Unit, Value, Values, union
 
 
 class _Argument(NamedTuple):
@@ -125,8 +125,24 @@ def _match(
             return None
         arguments.append(argument)
     parameters = enumerate(function.symbol.symbol.parameters)
-    defaults = sum(index not in given and bool(each.takes & Takes.OPTIONAL) for index, each in parameters)
-    return _Match(callee, function, tuple(arguments), defaults)
+    left_out = {index for index, each in parameters if index not in given and not each.takes & Takes.REST}
+    if left_out and "override" in function.symbol.symbol.modifiers:
+        if not left_out.issubset(resolver.remember(_inherited_defaults, function.symbol)):
+            return None
+    return _Match(callee, function, tuple(arguments), len(left_out))
+
+
+def _inherited_defaults(resolver: Resolver, member: Declared) -> tuple[int, ...]:
+    """Return the places of an override's parameters that have defaults. Its facts call them all optional."""
+    for ancestor in resolver.ancestry(methods.owner_of(resolver, member))[1:]:
+        entries = resolver.own_members(ancestor.symbol, member.symbol.name) if isinstance(ancestor, Instance) else ()
+        for each in resolver.values_of(entries, Role.CALLABLE):
+            if not isinstance(each, Function) or "override" in each.symbol.symbol.modifiers:
+                continue
+            if member.unit.rules.overrides(resolver, member, each.symbol):
+                parameters = enumerate(each.symbol.symbol.parameters)
+                return tuple(index for index, parameter in parameters if parameter.takes & Takes.OPTIONAL)
+    return ()
 
 
 def _home(unit: Unit, function: Function) -> Unit:

@@ -105,6 +105,10 @@ class KotlinWalker(Members):
         index = self.declare_named(kind, node, name, header, end, Is.TYPE | Is.INTERFACE * is_interface)
         if is_object:
             self.define_object(self.identifier(name), index)
+        elif self._has_factory(body):
+            self.define(self.identifier(name), Defined(index), index, Role.TYPE | Role.VALUE)
+            either = Intrinsic("call operator", (Member(Defined(index), COMPANION), Defined(index)))
+            self.define(self.identifier(name), either, index, Role.CALLABLE, Bound.ALIAS)
         else:
             self.define(self.identifier(name), Defined(index), index, Role.TYPE | TERM)
         self._type(index, node, sees_outer=self.home == NONE or "inner" in header.words)
@@ -112,13 +116,19 @@ class KotlinWalker(Members):
 
     on_object_declaration = on_class_declaration
 
+    def _has_factory(self, body: Node | None) -> bool:
+        """Whether a class's companion has an `invoke`, which is called as if it were a constructor."""
+        bodies = [child(each, "class_body") for each in children(body, "companion_object")]
+        names = [child(each, "simple_identifier") for one in bodies for each in children(one, "function_declaration")]
+        return any(name and self.text(name) == "invoke" for name in names)
+
     def on_companion_object(self, node: Node) -> Expr:
         name = child(node, "type_identifier")
         index = self.declare(self.identifier(name) if name else "Companion", "class", node, flags=Is.HIDDEN | Is.TYPE)
         symbol = self.symbols[index]
         symbol.modifiers = (f"{self.package}.{symbol.id}", OBJECT, "public", "final")
         self.define_object(symbol.name, index)
-        self.bind(COMPANION, InstanceOf(Defined(index)), scope=self.home, roles=Role.VALUE)
+        self.bind(COMPANION, InstanceOf(Defined(index)), scope=self.home, traits=Bound.STATIC, roles=Role.VALUE)
         self._type(index, node, sees_outer=False)
         return None
 
