@@ -75,9 +75,12 @@ def test_overloads(check):
             void L(Action<Dog> a) {}                // @def l_action
             void L(Func<Dog, bool> f) {}            // @def l_test
             void L(Func<Dog, string> f) {}          // @def l_text
+            void N(int n) {}                        // @def n_plain
+            void N(int? n) {}                       // @def n_nullable
+            void Add(Action<A> each) {}             // @def add
             void K(ConsoleKey key) {}               // @def k_key
             void K(ConsoleKeyInfo info) {}
-            void Go(Dog dog, Animal animal, Outside outside)
+            void Go(Dog dog, Animal animal, Outside outside, int? maybe)
             {
                 F(1 + 2);                           // @calls f_int
                 F(1L);                              // @calls f_double
@@ -91,6 +94,9 @@ def test_overloads(check):
                 L(d => { });                        // @calls l_action
                 L(d => d == null);                  // @calls l_test
                 L(d => "a");                        // @calls l_text
+                N(maybe); N(null);                  // @calls n_nullable
+                N(maybe ?? 1); N(maybe.Value);      // @calls n_plain
+                new A { a => a.N(1) };              // @calls A.cs#A add n_plain
                 K(ConsoleKey.Enter);                // @calls k_key
                 F(outside.Value);                   // @calls - @open F
             }

@@ -7,7 +7,7 @@ known, such as the ancestors of a dependency's class.
 from typing import Final, NamedTuple
 
 from cgd.facts import Is, Role
-from cgd.languages.csharp.words import ANY_PARAMETERS, CONVERSION, GIVES_NOTHING, GIVES_VALUE, INVOKE
+from cgd.languages.csharp.words import ANY_PARAMETERS, CONVERSION, GIVES_NOTHING, GIVES_VALUE, INVOKE, NULLABLE
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit
 from cgd.semantics.values import External, Function, Instance, Value, Values
@@ -63,6 +63,13 @@ def is_value_type(value: Value | None) -> bool:
     return isinstance(value, Instance) and value.symbol.symbol.kind in ("struct", "enum")
 
 
+def not_null(value: Value | None) -> Value | None:
+    """Return the `T` of a `T?`; any other value as it is."""
+    if isinstance(value, Instance) and builtin_name(value) == NULLABLE:
+        return sole(value.arguments[0]) if value.arguments else None
+    return value
+
+
 def may_be_delegate(value: Value) -> bool:
     if isinstance(value, Instance):
         return value.symbol.symbol.kind == "type" and not is_variable(value)
@@ -97,6 +104,10 @@ def cost(resolver: Resolver, given: Value | None, wanted: Value | None) -> Cost:
 
 
 def _cost(resolver: Resolver, given: Value, wanted: Value) -> tuple[Cost]:
+    if builtin_name(wanted) == NULLABLE:
+        least, most = cost(resolver, not_null(given), not_null(wanted))
+        lifting = builtin_name(given) != NULLABLE
+        return (Cost(min(least + lifting, Fit.NEVER), min(most + lifting, Fit.NEVER)),)
     found = standard_cost(resolver, given, wanted)
     if found.most == Fit.NEVER and _has_conversion(resolver, given, wanted):
         return (_USER_DEFINED,)
@@ -113,6 +124,8 @@ def standard_cost(resolver: Resolver, given: Value, wanted: Value) -> Cost:
             Instance(each.symbol) if isinstance(each, Instance) else each for each in resolver.bases(wanted.symbol)
         ]
         costs = [standard_cost(resolver, given, each) for each in bounds if not is_variable(each)]
+        if is_value_type(wanted) and isinstance(given, Instance) and (ours == NULLABLE or not is_value_type(given)):
+            return NEVER
         return NEVER if NEVER in costs else _INFERRED
     if theirs == "Object" != ours:
         return _TO_OBJECT

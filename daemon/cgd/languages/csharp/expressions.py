@@ -148,7 +148,7 @@ class Expressions(TypeSyntax):
 
     def on_conditional_access_expression(self, node: Node) -> Expr:
         tested = self.visit_field(node, "condition")
-        outer, self._tested = self._tested, tested
+        outer, self._tested = self._tested, Intrinsic("not null", (tested,))
         found = self.visit(parts(node)[-1])
         self._tested = outer
         return found
@@ -222,31 +222,47 @@ class Expressions(TypeSyntax):
 
     def on_implicit_object_creation_expression(self, node: Node, target: Expr = None) -> Expr:
         """Its value is left unknown, since as an argument it waits for the choice of overload."""
-        self._make(node, TypeOf(target), node)
+        self._make(node, TypeOf(Intrinsic("not null", (target,))), node)
         return None
 
     def _make(self, node: Node, made: Expr, name: Node) -> Expr:
         call = self.call(made, name, Calling.NEW)
         self.pass_arguments(call, child_of(node, "argument_list"))
-        self.value(child_of(node, "initializer_expression"), Result(call))
+        if initializer := child_of(node, "initializer_expression"):
+            self._fill(initializer, Result(call))
         return Result(call)
 
     def on_initializer_expression(self, node: Node, target: Expr = None) -> Expr:
+        """An array's; `_fill` reads an object's."""
         for each in parts(node):
+            self.value(each, target and Member(target, ELEMENT))
+        return target
+
+    def _add(self, collection: Expr, item: Node) -> None:
+        """An item of a collection initializer is a call of `Add`."""
+        call = self.call(None, item)
+        self.calls[call].callee = Extended(collection, "Add", Name("Add", self.namespace_scope), call)
+        given = parts(item) if item.type == "initializer_expression" else [item]
+        self.calls[call].arguments = tuple(self.value(each, Expected(call, place)) for place, each in enumerate(given))
+
+    def _fill(self, initializer: Node, target: Expr) -> None:
+        for each in parts(initializer):
             left = each.child_by_field_name("left") if each.type == "assignment_expression" else None
             if left is None:
-                self.value(each, target and Member(target, ELEMENT))
+                self._add(target, each)
             elif left.type == "identifier":
                 self._initialise(target, left, each.child_by_field_name("right"))
             else:
                 self.visit_children(left)
                 self.value(each.child_by_field_name("right"), Apply(Member(target, INDEXER), (None,)))
-        return target
 
     def _initialise(self, owner: Expr, name: Node, value: Node | None) -> None:
         member = Member(owner, self.word(name))
         self.mention(member, line_of(name))
-        self.value(value, member)
+        if value is not None and value.type == "initializer_expression":
+            self._fill(value, member)
+        else:
+            self.value(value, member)
 
     def on_with_expression(self, node: Node) -> Expr:
         original = self.shared(self.visit(node.child(0)))
@@ -339,7 +355,7 @@ class Expressions(TypeSyntax):
     def on_binary_expression(self, node: Node, target: Expr = None) -> Expr:
         operator, operands = operator_chain(node)
         if operator == "??":
-            first = self.shared(self.visit(operands[0]))
+            first = self.shared(Intrinsic("not null", (self.visit(operands[0]),)))
             return first_known([first, *(self.value(each, Fallback(first, target)) for each in operands[1:])])
         values = tuple(map(self.visit, operands))
         if operator in _TESTS:

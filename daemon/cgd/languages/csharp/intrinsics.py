@@ -5,11 +5,11 @@ Invariant: each gives what the compiler would, or nothing.
 
 from collections.abc import Callable
 
-from cgd.facts import Apply, Call, Expr, Intrinsic, Is, Literal, Member, Role
+from cgd.facts import Apply, Builtin, Call, Expr, Generic, InstanceOf, Intrinsic, Is, Literal, Member, Role
 from cgd.languages.csharp import conversions, namespaces, projects
 from cgd.languages.csharp.conversions import NUMBERS, builtin_name, sole
 from cgd.languages.csharp.namespaces import Namespace
-from cgd.languages.csharp.words import ELEMENT
+from cgd.languages.csharp.words import ELEMENT, NULLABLE
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit
 from cgd.semantics.values import (
@@ -149,6 +149,17 @@ def _null(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
     return ()
 
 
+def _nullable(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
+    inner = resolver.evaluate(unit, operands[0])
+    if not conversions.is_value_type(sole(inner)):
+        return inner
+    return resolver.evaluate(unit, InstanceOf(Generic(Builtin(NULLABLE), operands)))
+
+
+def _not_null(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
+    return tuple(filter(None, map(conversions.not_null, resolver.evaluate(unit, operands[0]))))
+
+
 def _element(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
     """What `foreach` gives, of an `IEnumerable<T>` or of anything with `GetEnumerator`."""
     found = resolver.evaluate(unit, Member(operands[0], ELEMENT))
@@ -172,7 +183,7 @@ def _common(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
 
 
 def _operator(resolver: Resolver, unit: Unit, operands: Operands) -> Entries:
-    types = [sole(resolver.evaluate(unit, each)) for each in operands[1:]]
+    types = [conversions.not_null(sole(resolver.evaluate(unit, each))) for each in operands[1:]]
     names = [builtin_name(each) for each in types]
     if "String" in names or all(name in NUMBERS for name in names):
         widest = "String" if "String" in names else max("Int32", *names, key=NUMBERS.index)
@@ -211,6 +222,8 @@ OPERATIONS: dict[str, Callable[[Resolver, Unit, Operands], Entries]] = {
     "attribute": _attribute,
     "annotation": _annotation,
     "null": _null,
+    "nullable": _nullable,
+    "not null": _not_null,
     "element": _element,
     "params": _params,
     "common": _common,

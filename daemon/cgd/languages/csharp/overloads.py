@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cgd.facts import Call, Defined, Expr, Generic, Intrinsic, Is, Literal, Sequence, Takes
 from cgd.languages.csharp import conversions
 from cgd.languages.csharp.conversions import EXACT, NEVER, UNKNOWN, Cost, is_variable, name_of, sole
-from cgd.languages.csharp.words import BODILESS, ELEMENT, EXPLICIT, INACTIVE
+from cgd.languages.csharp.words import BODILESS, ELEMENT, EXPLICIT, INACTIVE, NULLABLE
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit
 from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values
@@ -87,7 +87,7 @@ def match(resolver: Resolver, unit: Unit, function: Function, call: Call, *, pee
 
 def _cost(resolver: Resolver, unit: Unit, argument: Expr, wanted: Value | None, *, peeks: bool = False) -> Cost:
     if isinstance(argument, Intrinsic) and argument.name == "null":
-        return Cost(_NULL.least, Fit.NEVER) if conversions.is_value_type(wanted) else _NULL
+        return NEVER if conversions.is_value_type(wanted) and conversions.builtin_name(wanted) != NULLABLE else _NULL
     if isinstance(argument, Sequence):
         is_collection = not isinstance(wanted, Instance) or resolver.members(wanted, ELEMENT)
         return UNKNOWN if is_collection and conversions.builtin_name(wanted) != "String" else NEVER

@@ -18,6 +18,11 @@ struct Single : IComparable<Single>, IEquatable<Single>, IFormattable { static f
 struct Double : IComparable<Double>, IEquatable<Double>, IFormattable { static double MinValue, MaxValue; static double Parse(params object[] any); }
 struct Decimal : IComparable<Decimal>, IEquatable<Decimal>, IFormattable { static decimal MinValue, MaxValue; static decimal Parse(params object[] any); }
 class Enum : IFormattable { bool HasFlag(Enum flag); static T Parse<T>(params object[] any); static T[] GetValues<T>(); }
+struct DateTime : IComparable<DateTime>, IEquatable<DateTime>, IFormattable { static DateTime Now, UtcNow, Today, MinValue, MaxValue; DateTime Date; }
+struct DateTimeOffset : IComparable<DateTimeOffset>, IEquatable<DateTimeOffset>, IFormattable { static DateTimeOffset Now, UtcNow; }
+struct TimeSpan : IComparable<TimeSpan>, IEquatable<TimeSpan>, IFormattable { static TimeSpan Zero; static TimeSpan FromSeconds(double n); static TimeSpan FromMilliseconds(double n); static TimeSpan FromMinutes(double n); }
+struct Guid : IComparable<Guid>, IEquatable<Guid>, IFormattable { static Guid Empty; static Guid NewGuid(); }
+struct CancellationToken { static CancellationToken None; }
 class Delegate {}
 sealed class Type { string Name, FullName, Namespace; Type BaseType; }
 class Exception { string Message, StackTrace; Exception InnerException; }
@@ -38,7 +43,7 @@ sealed class StringBuilder { int Length; StringBuilder Append(object value, int 
 static class Math { static T Min<T>(T a, T b); static T Max<T>(T a, T b); static T Abs<T>(T a); static T Clamp<T>(T a, T b, T c); static T Round<T>(T a, params object[] any); static T Floor<T>(T a); static T Ceiling<T>(T a); }
 static class Activator { static T CreateInstance<T>(); }
 sealed class Lazy<T> { Lazy(Func<T> f, params object[] any); T Value; }
-struct Nullable<T> { T Value; }
+struct Nullable<T> { T Value; bool HasValue; T GetValueOrDefault(T other = default); }
 sealed class Tuple<A, B> { A Item1, __item0; B Item2, __item1; }
 interface IOptions<T> { T Value; }
 interface IServiceProvider { T GetService<T>(); T GetRequiredService<T>(); }
@@ -94,8 +99,8 @@ class Queue<T> : IReadOnlyCollection<T> { void Enqueue(T item); T Dequeue(); T P
 class ConcurrentQueue<T> : IReadOnlyCollection<T> { void Enqueue(T item); bool TryDequeue(out T item); bool TryPeek(out T item); }
 class Stack<T> : IReadOnlyCollection<T> { void Push(T item); T Pop(); T Peek(); bool TryPop(out T item); bool TryPeek(out T item); }
 struct KeyValuePair<K, V> { K Key, __item0; V Value, __item1; }
-interface IReadOnlyDictionary<K, V> : IReadOnlyCollection<KeyValuePair<K, V>> { V this[K key] { get; } IEnumerable<K> Keys; IEnumerable<V> Values; bool TryGetValue(K key, out V value); V GetValueOrDefault(params object[] any); }
-interface IDictionary<K, V> : ICollection<KeyValuePair<K, V>> { V this[K key] { get; } ICollection<K> Keys; ICollection<V> Values; bool TryGetValue(K key, out V value); void Add(K key, V value); }
+interface IReadOnlyDictionary<K, V> : IReadOnlyCollection<KeyValuePair<K, V>> { V this[K key] { get; } IEnumerable<K> Keys; IEnumerable<V> Values; bool ContainsKey(K key); bool TryGetValue(K key, out V value); V GetValueOrDefault(params object[] any); }
+interface IDictionary<K, V> : ICollection<KeyValuePair<K, V>> { V this[K key] { get; } ICollection<K> Keys; ICollection<V> Values; bool ContainsKey(K key); bool TryGetValue(K key, out V value); void Add(K key, V value); }
 class Dictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V> {}
 class SortedDictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V> {}
 class ConcurrentDictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V> { V GetOrAdd(K key, Func<K, V> f); bool TryRemove(K key, out V value); }

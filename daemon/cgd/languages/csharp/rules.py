@@ -159,9 +159,7 @@ def _type_members(resolver: Resolver, value: Class | Instance, name: str, role: 
 
 
 def _undeclared(resolver: Resolver, value: Class | Instance, name: str, role: int) -> Entries:
-    """Look up what every object has, and what `T?` adds to a struct."""
-    if name == "Value" and role == Role.VALUE and conversions.is_value_type(value) and not value.is_this:
-        return (value,)
+    """Look up what every object has."""
     if name in _OBJECT_METHODS:
         roots = resolver.values_of(resolver.builtin(value.symbol.unit, "Object", Role.TYPE), Role.TYPE)
         return union(resolver.declared_members(each, name, role) for each in roots)

@@ -156,7 +156,7 @@ class Statements(Expressions):
             self.visit(node)
             return
         written = node.child_by_field_name("type")
-        subject = self.declared_type(written) or subject
+        subject = self.declared_type(written) or Intrinsic("not null", (subject,))
         for each in parts(node):
             if each == written:
                 continue

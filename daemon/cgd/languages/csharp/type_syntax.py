@@ -1,7 +1,7 @@
 """Types as they are written.
 
 Invariant: a type becomes the expression for a value of it, and each name in it is mentioned once.
-`T?` stands for `T`, and a tuple is an anonymous type.
+`T?` stands for `T` unless that is a known struct, and a tuple is an anonymous type.
 """
 
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ from cgd.facts import (
 from cgd.languages.csharp.words import ARRAY, ITEM, KEYWORDS, with_arity
 from cgd.languages.walker import Walker, child_of, line_of, parts
 
-_WRAPPERS = frozenset(("nullable_type", "ref_type", "scoped_type", "pointer_type"))
+_WRAPPERS = frozenset(("ref_type", "scoped_type", "pointer_type"))
 _ARRAY = Builtin(ARRAY)
 
 
@@ -61,6 +61,8 @@ class TypeSyntax(Walker):
             return None
         if node.type in _WRAPPERS:
             return self.declared_type(node.child_by_field_name("type"))
+        if node.type == "nullable_type":
+            return Intrinsic("nullable", (self.declared_type(node.child_by_field_name("type")),))
         if node.type == "array_type":
             self.visit_field(node, "rank")
             return array_of(self.declared_type(node.child_by_field_name("type")))
@@ -122,7 +124,9 @@ class TypeSyntax(Walker):
                 written = [each.child_by_field_name("type") for each in inner[1:]]
                 bounds = tuple(self.type_name(each) for each in written if each)
                 if self.word(inner[0]) in variables:
-                    self.symbols[variables[self.word(inner[0])]].bases = bounds
+                    variable = self.symbols[variables[self.word(inner[0])]]
+                    variable.bases = bounds
+                    variable.kind = "struct" if "struct" in map(self.text, inner[1:]) else variable.kind
 
     def on_qualified_name(self, node: Node) -> Expr:
         return self.type_name(node)

@@ -18,6 +18,7 @@ AWAITED: Final = "__awaited"
 ITEM: Final = "__item"
 """Followed by a place, what deconstruction gives there."""
 INVOKE: Final = "Invoke"
+NULLABLE: Final = "Nullable`1"
 ARRAY: Final = "__Array`1"
 
 # Spaces beside those of the namespaces.
