@@ -112,7 +112,8 @@ def _match(
     if passed is None:
         return None
     given = {index for _, _, index in passed}
-    if len(given) < len(passed) and not any(each.takes & Takes.REST for each in function.symbol.symbol.parameters):
+    takes_more = any(each.takes & Takes.REST for each in function.symbol.symbol.parameters)
+    if (call.spreads or len(given) < len(passed)) and not takes_more:
         return None
     arguments = []
     for _, expression, index in passed:
@@ -126,9 +127,9 @@ def _match(
         arguments.append(argument)
     parameters = enumerate(function.symbol.symbol.parameters)
     left_out = {index for index, each in parameters if index not in given and not each.takes & Takes.REST}
-    if left_out and "override" in function.symbol.symbol.modifiers:
-        if not left_out.issubset(resolver.remember(_inherited_defaults, function.symbol)):
-            return None
+    inherits = left_out and "override" in function.symbol.symbol.modifiers
+    if inherits and not left_out.issubset(resolver.remember(_inherited_defaults, function.symbol)):
+        return None
     return _Match(callee, function, tuple(arguments), len(left_out))
 
 
@@ -157,7 +158,7 @@ def _weigh(resolver: Resolver, unit: Unit, home: Unit, expression: Expr, wanted:
         return _Argument(None, wanted, MAYBE)
     values = [types.native(resolver, home, each) for each in resolver.evaluate(unit, expression)]
     given = values[0] if values else None
-    verdict = max(types.accepts(resolver, home, each, wanted) for each in values or [None])
+    verdict = max(types.accepts(resolver, home, each, wanted) for each in (given, *values[1:]))
     if verdict == NO and types.widens(given, wanted):
         verdict = MAYBE
     elif (

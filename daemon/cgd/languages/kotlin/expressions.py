@@ -207,8 +207,10 @@ class Expressions(TypeSyntax):
             if child(argument, "=") and (name := child(argument, "simple_identifier")):
                 keyword = self.identifier(name)
                 call.keywords += ((keyword, self.value(inner[-1], Expected(index, keyword), label)),)
+            elif inner[-1].type == "spread_expression":
+                call.spreads = True
+                self.visit(inner[-1])
             else:
-                call.spreads |= inner[-1].type == "spread_expression"
                 call.arguments += (self.value(inner[-1], Expected(index, len(call.arguments)), label),)
 
     def on_infix_expression(self, node: Node) -> Expr:

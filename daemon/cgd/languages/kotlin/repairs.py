@@ -6,6 +6,7 @@ read from the original.
 
 import re
 
+_LOOK_BACK = 400
 _GAP = rb"(?:[ \t]*+(?://[^\n]*+)?\n)++[ \t]*+"
 _ANNOTATION = rb"@[\w.:]++(?:\([^()]*+\))?\s++"
 # A primary constructor on a line of its own.
@@ -27,6 +28,11 @@ _NAME_LIKE_KEYWORD = re.compile(
     rb"|actual|expect|inline|infix|const)(?=\(|\??\.\w|!!| = )|(?<=!)i[sn](?=\w)"
 )
 _LEADING_BRACKET = re.compile(rb"(?<=[)}])(\n\s*) (?=\()")  # It starts a statement, and continues no call.
+# After `Base by delegate`, a class's body is taken for a lambda that the delegate is called with.
+_DELEGATE = re.compile(rb"(?<=[\w>]) by [\w.]++(?:<[^\n{]*>)?(?:\([^\n{]*\))? (?=\{)")
+_PROPERTY = re.compile(
+    rb"(?:^|[{;])\s*+(?:@[\w.:]++(?:\([^()]*+\))? |(?!class )\w++ )*?va[lr] (?:[^()]|\([^()]*+\))*+$"
+)
 _NOT_A_LINE_END = re.compile(rb"[^\n]")
 
 
@@ -39,10 +45,16 @@ def _early_bracket(match: re.Match[bytes]) -> bytes:
     return match[0][: -len(match[1])] + b"(" + _blank(match[1][:-1])
 
 
+def _without_delegate(match: re.Match[bytes]) -> bytes:
+    line = match.string[max(0, match.start() - _LOOK_BACK) : match.start()].rpartition(b"\n")[2]
+    return match[0] if _PROPERTY.search(line) else _blank(match[0])
+
+
 def repaired(source: bytes) -> bytes:
     source = _LATE_CONSTRUCTOR.sub(_early_bracket, source)
     source = _LATE_CAST.sub(lambda match: b" " + match[2] + match[1], source)
     source = _NAME_LIKE_KEYWORD.sub(lambda match: b"_" + match[0][1:], source)
+    source = _DELEGATE.sub(_without_delegate, source)
     source = _LEADING_BRACKET.sub(rb"\1;", source)
     source = _OPEN_RANGE.sub(b" ", _BINARY.sub(b"x", source))
     return _NEWER_SYNTAX.sub(lambda match: _blank(match[0]), source)

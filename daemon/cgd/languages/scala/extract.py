@@ -9,7 +9,6 @@ import re
 from tree_sitter import Node
 
 from cgd.facts import (
-    END,
     NONE,
     Binding,
     Bound,
@@ -19,12 +18,11 @@ from cgd.facts import (
     Expr,
     Facts,
     Imported,
-    InRole,
     InstanceOf,
     Intrinsic,
     Is,
     Member,
-    Name,
+    Parameter,
     Role,
     This,
 )
@@ -46,6 +44,7 @@ class ScalaWalker(Members):
         super().__init__(source)
         self._named_imports: dict[int, dict[str, list[Binding]]] = {}
         """For each import's scope, what it and the imports just before it bind by name."""
+        self._first_companions: dict[tuple[int, str], int] = {}
         self._siblings: dict[int, set[tuple[bool, str]]] = {}
 
     def run(self) -> Facts:
@@ -134,32 +133,36 @@ class ScalaWalker(Members):
         header = header._replace(words=header.words + words)
         return self.declare_named(kind, node, name, header, body.start_byte if body else node.end_byte, flags)
 
-    def _companion(self, node: Node, name: str) -> Expr:
-        """Return the class or object that shares a definition's name and block."""
+    def _has_companion(self, node: Node, name: str) -> bool:
+        """Whether a class has an object of its name in the same block, or an object a class."""
         around = node.parent or node
         if around.id not in self._siblings:
             definitions = children(around, "object_definition", *_CLASSES)
             named = [(each, each.child_by_field_name("name")) for each in definitions]
             self._siblings[around.id] = {(each.type in _CLASSES, self.identifier(n)) for each, n in named if n}
-        is_class = node.type in _CLASSES
-        if (not is_class, name) not in self._siblings[around.id]:
-            return None
-        return InRole(Name(name, self.scope, END), Role.VALUE if is_class else Role.TYPE)
+        return (node.type not in _CLASSES, name) in self._siblings[around.id]
+
+    def _join_companions(self, index: int, node: Node) -> None:
+        """Once both are declared, bind each among the other's members."""
+        other = self._first_companions.setdefault(((node.parent or node).id, self.symbols[index].name), index)
+        for one, two in ((index, other), (other, index)) if other != index else ():
+            value = InstanceOf(Defined(two)) if OBJECT in self.symbols[two].modifiers else Defined(two)
+            self.bind(COMPANION, value, scope=self.symbols[one].members, traits=Bound.PRIVATE)
 
     def on_class_definition(self, node: Node) -> Expr:
         if (name := node.child_by_field_name("name")) is None:
             self.visit_children(node)
             return None
         text, is_object = self.identifier(name), node.type == "object_definition"
-        companion = self._companion(node, text)
+        has_companion = self._has_companion(node, text)
         index = self._declare_type(_KINDS.get(node.type, "class"), node, name, *(OBJECT,) * is_object)
         if is_object:
-            self.define_object(text, index, also=companion)
+            self.define_object(text, index, also=Member(Defined(index), COMPANION) if has_companion else None)
         else:
-            self.define(text, Defined(index), index, Role.TYPE if companion else Role.TYPE | TERM)
+            self.define(text, Defined(index), index, Role.TYPE if has_companion else Role.TYPE | TERM)
         self._type(index, node)
-        if companion is not None:
-            self.bind(COMPANION, companion, scope=self.symbols[index].members, roles=Role.VALUE)
+        if has_companion:
+            self._join_companions(index, node)
         return None
 
     on_object_definition = on_trait_definition = on_enum_definition = on_class_definition
@@ -201,7 +204,8 @@ class ScalaWalker(Members):
     def _constructor(self, index: int, node: Node) -> Expr:
         """Declare the class's parameters, and return the first one's type."""
         symbol = self.symbols[index]
-        is_case, lists = "case" in symbol.modifiers, []
+        is_case = "case" in symbol.modifiers
+        lists: list[tuple[Parameter, ...]] = []
         for listed in children(node, "class_parameters"):
             is_public = is_case and not lists
             taken = tuple(
