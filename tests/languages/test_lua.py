@@ -87,6 +87,15 @@ def test_classes_made_with_metatables(check):
         local Cat = Animal:extend()              -- @def Cat
         function Cat:speak() Cat.super.speak(self) end        -- @calls speak
         Cat():eat()                              -- @calls Cat eat
+        local function patched()
+          local dog = Dog.new()
+          local old = dog.speak
+          function dog:speak() old(self) end     -- @calls dog_speak
+        end
+        local function configure(opts)
+          function opts.send() end
+          function opts.scroll(self) self:send() end          -- @calls - @open send
+        end
         local function unrelated()
           return setmetatable({}, {}):eat()      -- @calls - @open eat
         end

@@ -161,8 +161,21 @@ def test_locals_attributes_and_types(check):
           def a = anything                   # @open anything
         end
         class Model < Outside
+          scope :recent, -> { all }          # @def recent
           def a = anything                   # @open -
+          def b = Model.recent               # @calls recent
+          def c = Gem.root                   # @references - @open -
+          def d = Gem.patched                # @calls patched
         end
+        === config/initializers/fixes.rb
+        module Gem
+          def self.patched; end              # @def patched
+        end
+        === spec/spec_helper.rb
+        module Login
+          def sign_in; end                   # @def sign_in
+        end
+        RSpec.configure { |config| config.include Login }
         === spec/row_spec.rb
         RSpec.describe Row do
           let(:row) { described_class.new }  # @def let @instantiates Row
@@ -170,6 +183,7 @@ def test_locals_attributes_and_types(check):
         end
         RSpec.describe Table do
           it("has none") { row }             # @calls -
+          it { expect(sign_in).to eq(1) }    # @calls sign_in @open -
         end
     """
     )

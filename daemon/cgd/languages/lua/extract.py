@@ -43,6 +43,11 @@ def extract(source: bytes, language: str) -> Facts:
     return _Definitions(source).run()
 
 
+def _has_colon(function: Node) -> bool:
+    name = function.child_by_field_name("name")
+    return name is not None and name.type == "method_index_expression"
+
+
 class _Target(NamedTuple):
     """What a value is about to be called."""
 
@@ -99,12 +104,13 @@ class _Definitions(Expressions):
         )  # fmt: skip
         if holder and holder.kind != "class":
             holder.kind = "class" if is_method else "module"
-        self._function_body(index, node, table)
+        # A function put into a table from elsewhere, such as options, is a callback: its `self` may be anything.
+        is_callback = holder and "foreign" in holder.modifiers and not _has_colon(node)
+        self._function_body(index, node, NONE if is_callback else table)
         return index
 
     def _parameter_names(self, node: Node) -> list[str]:
-        name = node.child_by_field_name("name")
-        implied = ["self"] if name is not None and name.type == "method_index_expression" else []
+        implied = ["self"] if _has_colon(node) else []
         return implied + [self.text(each) for each in parts(node.child_by_field_name("parameters"))]
 
     def _function_body(self, index: int, node: Node, table: int) -> None:
@@ -200,6 +206,7 @@ class _Definitions(Expressions):
         table = self.table_of(owner)
         if owner is not None and name is not None:
             if name == "__index" or (source is not None and source.type in _FUNCTIONS):
+                self.keep_saved(owner, name)
                 table = self.table_for_function(owner)
             elif table == NONE and not self.function:
                 table = self.stand_in(owner)

@@ -143,6 +143,22 @@ class Tables(Walker):
             return self.stand_in(owner)
         return self._derive(variable, variable.binding, owner)
 
+    def keep_saved(self, owner: Node, name: str) -> None:
+        """After `local old = t.f`, a new `t.f` is not what `old` holds."""
+        variable = self.variable(owner)
+        if variable is None or variable.binding is None:
+            return
+        before: Expr = Member(variable.binding.value, name)
+        if variable.table != NONE and not variable.is_instance:
+            table = self.symbols[variable.table]
+            earlier = either(each.value for each in self.scopes[table.members].names.get(name, ()))
+            before = earlier or Member(either(table.bases), name)
+        for each in self.variables.values():
+            match each.binding:
+                case Binding(value=Member(base=Name() as base) as saved) if saved.name == name:
+                    if (base.name, base.scope) == (self.text(owner), variable.scope):
+                        each.binding.value = before
+
     def _derive(self, variable: Variable, binding: Binding, owner: Node) -> int:
         """After `local Dog = Animal:new()`, a function added to `Dog` makes it a table that inherits."""
         table = binding.symbol
@@ -156,6 +172,8 @@ class Tables(Walker):
             base = call.callee.base
         self.symbols[table].bases += (base,) if base else ()
         self.mark(table, "open")
+        if self.function:
+            self.mark(table, "foreign")
         binding.value, variable.table, variable.is_instance = Defined(table), table, False
         return table
 
@@ -180,7 +198,7 @@ class Tables(Walker):
             holder.kind = "class"
 
     def mark(self, table: int, word: str) -> None:
-        """`open` says that it may have members that nothing declares; `global`, that other files may share it."""
+        """Say that a table is `open` to undeclared members, `global`, or `foreign`: handed to a function."""
         if table != NONE and word not in self.symbols[table].modifiers:
             self.symbols[table].modifiers += (word,)
 

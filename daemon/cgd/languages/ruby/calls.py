@@ -110,6 +110,8 @@ class Calls(Statements, ABC):
         name = self.text(method) if method else "call"
         if (receiver_node is None or receiver_node.type == "self") and self.declaration(name, node):
             return None
+        if name == "include" and receiver_node is not None and b"RSpec.configure" in self.code:
+            self._include_in_examples(node)
         is_new = name == "new" and self.path(receiver_node)
         receiver = self._constant_of(receiver_node) if is_new and receiver_node else self.visit(receiver_node)
         if name == "class" and receiver_node is not None:
@@ -133,6 +135,11 @@ class Calls(Statements, ABC):
             self.calls[call].keywords += ((names.BLOCK, Defined(index)),)
             gives = Apply(Defined(index))
         return _result(Result(call), name, receiver, gives)
+
+    def _include_in_examples(self, node: Node) -> None:
+        """Read `config.include Helpers`."""
+        if path := self.path(next(iter(parts(node.child_by_field_name("arguments"))), None)):
+            self.bind(names.IN_EXAMPLES, self.constant(path, "mixin"), scope=self.methods(NONE))
 
     def _arguments(self, call: int, listed: Node | None, yielded: Expr) -> None:
         arguments, keywords, spreads = [], [], False

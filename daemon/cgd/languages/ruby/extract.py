@@ -261,6 +261,8 @@ class _Definitions(Methods):
             self.delegate(name, node)
         elif name == "alias_method" and len(listed := self.named_arguments(node)) == 2:
             self.alias(listed[0][0], listed[1][0], node, listed[0][1])
+        elif name == "scope" and len(arguments) == 2 and arguments[1].type == "lambda":
+            return self.scope_method(node, *arguments)
         elif name == "class_methods" and (block := node.child_by_field_name("block")):
             index = self._add_type("ClassMethods", "module", node, node, name)
             self._body(index, block.child_by_field_name("body"), nests=False)

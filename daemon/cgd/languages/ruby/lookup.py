@@ -13,9 +13,10 @@ from cgd.languages import language_named
 from cgd.languages.nearness import nearest, nearest_published, published_in
 from cgd.languages.ruby import names
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Declared, Entries, External, Found, Unit, Value, Values
+from cgd.semantics.values import Class, Declared, Entries, Entry, External, Found, Instance, Unit, Value, Values, union
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:spec|test|features)/")
+_PATCHES = re.compile(r"(?:^|/)(?:initializers|core_ext|\w*patches)/|\.rake$")
 
 
 class Side(NamedTuple):
@@ -135,6 +136,17 @@ def top_level_method(resolver: Resolver, unit: Unit, name: str) -> Entries:
     return published_in(resolver, nearest(chosen, unit), space, name, Role.CALLABLE)
 
 
+def included_at_top(resolver: Resolver, unit: Unit, name: str) -> Entries:
+    """Return the method of a module that is included everywhere, or in RSpec's examples, if only one has it."""
+    modules = union(resolver.remember(_included_at_top, unit, how) for how in (names.INCLUDED, names.IN_EXAMPLES))
+    found = union(
+        method(resolver, chain(resolver, each), name, Instance(each.symbol))
+        for each in modules
+        if isinstance(each, Side)
+    )
+    return found if len(found) == 1 else ()
+
+
 # Constants.
 
 
@@ -149,19 +161,31 @@ def constant(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...], is_mixi
     owners = [*map(full_name, nesting), *_names_of(ancestors), names.TOP]
     found = first_constant(resolver, unit, owners, written.name)
     if not found and (nesting or not is_mixin):
-        found = first_constant(resolver, unit, _names_of(resolver.remember(_included_at_top, unit)), written.name)
-    return found or (External(written.name),)
+        found = first_constant(
+            resolver, unit, _names_of(resolver.remember(_included_at_top, unit, names.INCLUDED)), written.name
+        )
+    is_outside = not found or (not is_mixin and _is_only_patched(resolver, found[0]))
+    return (External(written.name),) if is_outside else found
 
 
-def _included_at_top(resolver: Resolver, unit: Unit) -> Chain:
+def _is_only_patched(resolver: Resolver, entry: Entry) -> bool:
+    """Whether a top-level module is a dependency's, which the project merely reopens."""
+    if not isinstance(entry, Found) or not _PATCHES.search(entry.unit.path) or _kind_of(resolver, entry) != "module":
+        return False
+    name = full_name(resolver.symbol_at(entry.unit, entry.binding.symbol))
+    paths = resolver.publisher_paths(f"ruby {names.constants_of(names.TOP)}", name)
+    return bool(paths) and all(_PATCHES.search(path) and not _is_named_after(path, name) for path in paths)
+
+
+def _included_at_top(resolver: Resolver, unit: Unit, how: str) -> Chain:
     """An `include` outside any class is into `Object`. That of a test's helper holds for the tests alone."""
     space, is_test = method_space(names.TOP), language_named(unit.language).is_test
     paths = [
         path
-        for path in resolver.publisher_paths(space, names.INCLUDED)
+        for path in resolver.publisher_paths(space, how)
         if path == unit.path or (is_test(unit.path) if is_test(path) else "lib/" in path)
     ]
-    modules = resolver.values_of(published_in(resolver, paths, space, names.INCLUDED, Role.ANY), Role.TYPE)
+    modules = resolver.values_of(published_in(resolver, paths, space, how, Role.ANY), Role.TYPE)
     return tuple(Side(each.symbol) for each in reversed(modules) if isinstance(each, Class))
 
 
@@ -189,7 +213,7 @@ def first_constant(resolver: Resolver, unit: Unit, owners: list[str], name: str)
     return ()
 
 
-def _kind_of(resolver: Resolver, entry: object) -> str:
+def _kind_of(resolver: Resolver, entry: Entry) -> str:
     assert isinstance(entry, Found)
     return resolver.symbol_at(entry.unit, entry.binding.symbol).symbol.kind
 
@@ -197,5 +221,8 @@ def _kind_of(resolver: Resolver, entry: object) -> str:
 def _homes(resolver: Resolver, space: str, name: str) -> tuple[str, ...]:
     """Return the files that open a constant: if any is named after it, only those."""
     paths = resolver.publisher_paths(space, name)
-    file_name = f"{name.lower().replace('_', '')}.rb"
-    return tuple(path for path in paths if path.rpartition("/")[2].replace("_", "") == file_name) or paths
+    return tuple(path for path in paths if _is_named_after(path, name)) or paths
+
+
+def _is_named_after(path: str, name: str) -> bool:
+    return path.rpartition("/")[2].replace("_", "") == f"{name.lower().replace('_', '')}.rb"

@@ -166,6 +166,13 @@ class Methods(Calls, ABC):
         self.block(block, None, index, self_value=None if holder == NONE else receiver_in(holder, static=static))
         return True
 
+    def scope_method(self, node: Node, name_node: Node, body: Node) -> bool:
+        """Read Active Record's `scope :name, -> { }`. Return whether its name is written out."""
+        if name := self.word(name_node):
+            index = self.add_method(name, node, name_node, static=True)
+            self.block(body, None, index, self_value=receiver_in(self.here.holder, static=True))
+        return bool(name)
+
 
 def _by_count(parameters: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
     """A required parameter may follow optional ones. The linker pairs from the left, so it must not miss it."""

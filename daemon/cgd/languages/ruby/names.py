@@ -17,6 +17,9 @@ EXTENDS_INCLUDER: Final = "<extend includer>"
 DYNAMIC: Final = "<dynamic>"
 """It defines methods whose names are computed."""
 
+IN_EXAMPLES: Final = "<include in examples>"
+"""What RSpec is configured to include."""
+
 NAMESPACES: Final = "<namespaces>"
 """The space of the full names that stand before a `::` in a definition. An autoloader may make these up."""
 
@@ -59,6 +62,16 @@ MODULE_METHODS: Final = _words("""
     prepended private private_class_method private_constant private_instance_methods private_method_defined? protected
     public public_class_method public_instance_methods refine remove_const remove_method ruby2_keywords subclasses
     superclass undef_method using
+""")
+EXPECTATIONS: Final = _words("""
+    allow allow_any_instance_of change expect expect_any_instance_of have_received is_expected raise_error receive
+""")
+"""RSpec's methods that return an object of its own."""
+RSPEC_METHODS: Final = EXPECTATIONS | _words("""
+    after around be be_a be_an be_empty be_falsey be_nil be_truthy be_within before contain_exactly context describe
+    double end_with eq eql equal feature have_attributes have_key include_context include_examples instance_double it
+    it_behaves_like its match match_array pending respond_to scenario shared_context shared_examples
+    shared_examples_for skip specify start_with stub_const xit
 """)
 STANDARD_MIXINS: Final = {
     "Comparable": _words("< <= > >= between? clamp"),

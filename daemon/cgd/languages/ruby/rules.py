@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from cgd.facts import Call, Edge, Expr, Is, Literal, Role, Takes
-from cgd.languages.nearness import nearest, on_load_path
+from cgd.languages import language_named
+from cgd.languages.nearness import nearest, nearest_published, on_load_path
 from cgd.languages.ruby import lookup, names
 from cgd.languages.ruby.lookup import Chain, Side
 from cgd.semantics.resolver import Resolver
@@ -53,7 +54,9 @@ class RubyRules(Rules):
         if role != Role.CALLABLE:
             return ()
         found = lookup.top_level_method(resolver, unit, name) or lookup.added_to(resolver, unit, _EVERY_OBJECT, name)
+        found = found or lookup.included_at_top(resolver, unit, name)
         is_standard = name in names.OBJECT_METHODS or name in names.MODULE_METHODS
+        is_standard = is_standard or (name in names.RSPEC_METHODS and language_named("ruby").is_test(unit.path))
         return found or ((External(name),) if is_standard else ())
 
     def opened_members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
@@ -76,10 +79,13 @@ class RubyRules(Rules):
         if name[:1].isupper() and not value.depth:
             inner = lookup.first_constant(resolver, unit, [value.name], name)
             return inner or (External(names.joined(value.name, name)),)
-        added = lookup.added_to(resolver, unit, (value.name,), name) if value.depth == 1 else ()
+        space = lookup.method_space(value.name, static=not value.depth)
+        added = nearest_published(resolver, unit, space, name, Role.CALLABLE) if value.depth < 2 else ()
         return added or super().external_member(resolver, unit, value, name)
 
     def external_result(self, callee: External) -> Values:
+        if callee.name in names.EXPECTATIONS:
+            return (External(callee.name, 1),)
         made, _, method = callee.name.rpartition(".")
         # What these make is a class, or stands in for another object.
         is_instance = method == "new" and made not in ("Class", "Module", "Struct", "SimpleDelegator")
