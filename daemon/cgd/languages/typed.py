@@ -24,6 +24,10 @@ def children_of_type(node: Node | None, *types: str) -> list[Node]:
     return [child for child in node.children if child.type in types] if node else []
 
 
+def first_named(node: Node) -> Node | None:
+    return node.named_child(0) if node.named_child_count else None
+
+
 class TypedWalker(Walker):
     def __init__(self, source: bytes, grammar_name: str) -> None:
         super().__init__(source, grammar_name)
