@@ -1,3 +1,6 @@
+from support.repository import commit, edit
+
+
 def test_namespaces_imports_and_the_global_fallback(check):
     check(r"""
         === lib.php
@@ -133,3 +136,18 @@ def test_types_from_declarations_comments_and_flow(check):
         function broken() { $a = = 1; }
         function whole() { new User; }                  // @instantiates user
     """)
+
+
+def test_a_call_is_surely_broken_only_if_php_would_refuse_it(workspace, client):
+    methods = "function needs($a) {} function spares($a, $b) {} function gone() {}"
+    root = workspace(
+        {
+            "a.php": f"<?php class A {{ {methods} }}\nclass Magic {{ function lost() {{}} function __call() {{}} }}",
+            "b.php": "<?php $a = new A;\n$a->needs(1);\n$a->spares(1, 2);\n$a->gone();\n(new Magic)->lost();",
+        }
+    )
+    commit(root)
+    edit(root, {"a.php": (methods, "function needs($a, $b) {} function spares($a) {}")})
+    edit(root, {"a.php": ("function lost() {}", "")})
+    breaks = client.changes(project=str(root), check=True).breaks
+    assert {each.line: each.sure for each in breaks} == {2: True, 3: False, 4: True, 5: False}

@@ -149,7 +149,7 @@ def _by_ancestry(resolver: Resolver, given: Value, wanted: Value) -> Cost:
     for distance, ancestor in enumerate(resolver.ancestry(given.symbol) if isinstance(given, Instance) else (given,)):
         if type(ancestor) is type(wanted) and name_of(ancestor) == name_of(wanted):
             return _with_arguments(resolver, given, wanted, distance and min(_INHERITED + distance, _WIDENED - 1))
-        # The prelude's classes and structs have no outside heirs that matter.
+        # An outside type may descend from any other, or from one of the prelude's that is not sealed.
         is_open = isinstance(wanted, External) or (
             isinstance(wanted, Instance) and wanted.symbol.is_builtin and "sealed" not in wanted.symbol.symbol.modifiers
         )

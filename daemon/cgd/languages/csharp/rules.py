@@ -124,7 +124,7 @@ class CSharpRules(Rules):
         return (resolver.symbol_at(symbol.unit, symbol.symbol.parent) if is_implied else symbol,)
 
     def enforces_parameters(self, resolver: Resolver, function: Function) -> bool:
-        """An overload may come from a source generator or an outside extension, but not for a constructor."""
+        """A source generator may add an overload to a partial type, and a struct has a constructor unwritten."""
         owner = resolver.symbol_at(function.symbol.unit, function.symbol.symbol.parent)
         return "partial" not in owner.symbol.modifiers and owner.symbol.kind != "struct"
 
