@@ -110,6 +110,32 @@ def test_extensions_lambdas_and_smart_casts(check):
     """)
 
 
+def test_delegation_factories_and_inherited_defaults(check):
+    check("""
+        === Tags.kt
+        interface Tagged {
+            fun tag(name: String, depth: Int = 0) {}
+            fun put(vararg names: String) {}
+            fun put(names: List<String>) {}
+        }
+        class Spec(tags: Tagged) : Tagged by tags {
+            val cached: Tagged by lazy { Spec(1) }            // @calls invoke
+            override fun tag(name: String, depth: Int) {}     // @def tag
+            override fun put(vararg names: String) {}         // @def put_each
+            override fun put(names: List<String>) {}
+            companion object {
+                operator fun invoke(size: Int): Spec = TODO() // @def invoke
+            }
+        }
+        fun use(spec: Spec, names: Array<String>) {
+            spec.tag("")                                      // @calls tag
+            spec.put()                                        // @calls put_each
+            spec.put(*names)                                  // @calls put_each
+            Spec(spec)                                        // @instantiates Tags.kt#Spec
+        }
+    """)
+
+
 def test_calls_to_and_from_java(check):
     check("""
         === src/p/Store.java

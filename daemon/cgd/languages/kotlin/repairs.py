@@ -19,7 +19,8 @@ _LATE_CAST = re.compile(rb"(?<=[\w)\]}])(\n[ \t]++)(as\??) ")
 _BINARY = re.compile(rb"(?<=\b0)[bB](?=[01])")
 _OPEN_RANGE = re.compile(rb"(?<=\.\.)<")
 _NEWER_SYNTAX = re.compile(
-    rb"""\$\$++(?=")|(?<=\w) & Any\b|(?<=\w)<\*>(?=::)|^[ \t]*+context\([^()\n]*+\)(?=\s++(?:fun|va[lr]|private|internal|public|override|suspend|inline)\b)""",
+    rb"""\$\$++(?=")|(?<=\w) & Any\b|(?<=\w)<\*>(?=::)"""
+    rb"|^[ \t]*+context\([^()\n]*+\)(?=\s++(?:fun|va[lr]|private|internal|public|override|suspend|inline)\b)",
     re.MULTILINE,
 )
 # A modifier that is used as a name, and a negated name that starts like `!is` or `!in`.
@@ -27,7 +28,8 @@ _NAME_LIKE_KEYWORD = re.compile(
     rb"\b(?:annotation|open|data|inner|enum|sealed|value|final|override|operator|external|internal|public|private"
     rb"|actual|expect|inline|infix|const)(?=\(|\??\.\w|!!| = )|(?<=!)i[sn](?=\w)"
 )
-_LEADING_BRACKET = re.compile(rb"(?<=[)}])(\n\s*) (?=\()")  # It starts a statement, and continues no call.
+# A bracket that starts a statement, and continues no call.
+_LEADING_BRACKET = re.compile(rb"(?<=[)}])([ \t]*+(?://[^\n]*+)?\n\s*) (?=\()")
 # After `Base by delegate`, a class's body is taken for a lambda that the delegate is called with.
 _DELEGATE = re.compile(rb"(?<=[\w>]) by [\w.]++(?:<[^\n{]*>)?(?:\([^\n{]*\))? (?=\{)")
 _PROPERTY = re.compile(
