@@ -145,6 +145,7 @@ def test_svelte_scripts_blocks_and_stores(check):
           import { Item, chosen, load, tip } from "$lib/cart";           // @imports src/lib/cart.ts
           let modal: Modal;
           let items = $state<Item[]>([]);                   // @open -
+          $derived.by(() => items[0]).price();              // @calls price @open -
           function show() { modal.open(); closeAll() }      // @def show show @calls open closeAll
           open();                                           // @calls -
         </script>

@@ -27,6 +27,10 @@ def test_units_are_searched_from_the_last_in_any_letter_case(check, client):
         interface
         procedure Shared;
         function Clock: Integer;
+        type TSize = (Small);                               // @def small Small
+        {$SCOPEDENUMS ON}
+        type TKind = (Application);
+        type TLines = TStringList;
         implementation
         procedure Shared; begin end;                        // @def second_shared
         {$IFDEF MSWINDOWS}
@@ -53,6 +57,7 @@ def test_units_are_searched_from_the_last_in_any_letter_case(check, client):
           Log('a');                                         // @calls log_text
           Log(Clock);                                       // @calls log_count clock
           WriteLn(ROUND2(1):4);                             // @calls round
+          Application.Run(Small); TLines.Create;            // @open - @references small lib/second.unit2.pas#TLines
           Handler := Shared;                                // @calls - @references handler second_shared
         end.
     """)
@@ -75,6 +80,8 @@ def test_classes_interfaces_generics_and_with(check, client):
           TShape = class abstract(TInterfacedObject, IDrawn) // @def TShape @implements IDrawn
             function GetNext: TShape;
             constructor Create(Size: Integer); virtual;
+            [Test] procedure Check; virtual; final;
+            property Color;
             procedure Draw; virtual; abstract;              // @def draw @overrides i_draw
             procedure Add(Other: TShape);
             property Next: TShape read GetNext;             // @def next @references TShape get_next
@@ -102,7 +109,8 @@ def test_classes_interfaces_generics_and_with(check, client):
         procedure TCircle.Add(Other: TShape);               // @def circle_add @overrides -
         begin inherited Add(Other) end;                     // @calls add
         procedure TCircle.Draw;                             // @def circle_draw @overrides draw
-        var All: TObjectList<TShape>; Lines: TStringList; Outside: IList<TShape>;
+        var All: TObjectList<TShape>; Lines: TStringList; Outside: IBag<TShape>;
+          Message: string; Pair: record A, B: Integer end;
         begin
           Add(TCircle.Create(1));                           // @calls circle_add TCircle circle_create
           Next.GetNext.Draw;                                // @calls get_next draw

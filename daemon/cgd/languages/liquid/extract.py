@@ -110,14 +110,12 @@ class _Template(Builder):
         if variable[1] in self.scopes[0].names:
             self._uses(tag)
             return
-        self._uses(tag, variable.end())
         line, end = self._line(tag.start + variable.start(1)), tag.start + len(tag.markup.rstrip())
         symbol = Symbol("", variable[1], "variable", 0, line, self._line(end), line)
         symbol.signature = one_line(tag.word + tag.markup, _LONGEST_SIGNATURE)
-        before = self.mentions[-len(tag.markup) :]
         index = self.add_symbol(symbol)
-        for mention in before:
-            mention.source = index if mention.line >= line else mention.source
+        with self.inside(index):
+            self._uses(tag, variable.end())
         self.bind(variable[1], None, index, scope=0, start=end)
 
     def _render(self, tag: Tag) -> None:

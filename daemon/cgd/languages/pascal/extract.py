@@ -7,6 +7,7 @@ itself, then in the units that it uses, from the last to the first.
 # ruff: noqa: N802, N815  (Handlers are named after the grammar's nodes.)
 
 import re
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -18,6 +19,7 @@ from cgd.languages.pascal.vocabulary import DEFAULT_PROPERTY, GENERIC, HELPERS, 
 from cgd.languages.walker import line_of
 
 _PATH = re.compile(rb"\s+in\s*'([^'\n]*)'", re.IGNORECASE)
+_SCOPED_ENUMS = re.compile(rb"\{\$scopedenums\s+(on|off)", re.IGNORECASE)
 _KINDS = {"declClass": "class", "declIntf": "interface", "declHelper": "class", "declEnum": "enum"}
 # Every member of these is known, whereas another outside base may have any.
 _ROOTS = frozenset({"tobject", "tinterfacedobject", "iinterface", "iunknown"})
@@ -39,6 +41,10 @@ class _File(Routines):
         super().__init__(parsed, lost)
         self._interface = self.symbols[0].members = self.new_scope()
         self._uses_scope = 0
+
+    @cached_property
+    def _scoped_enums(self) -> list[re.Match[bytes]]:
+        return list(_SCOPED_ENUMS.finditer(self.code))
 
     def on_unit(self, node: Node) -> Expr:
         for name in (each for each in node.named_children if each.type == "moduleName"):
@@ -126,13 +132,15 @@ class _File(Routines):
         )
 
     def _enum(self, index: int, definition: Node) -> None:
+        switches = [found[1].lower() for found in self._scoped_enums if found.start() < definition.start_byte]
         for value in parts_of(definition):
             if name := value.child_by_field_name("name"):
                 member = self.declare(
                     self.spelling(name), "constant", value, parent=index, signature=self.signature(value)
                 )
                 self.bind(self.key(name), InstanceOf(Defined(index)), member, scope=self.members_of(index))
-                self.publish(self.key(name), InstanceOf(Defined(index)), member, value)
+                if switches[-1:] != [b"on"]:
+                    self.publish(self.key(name), InstanceOf(Defined(index)), member, value)
 
     def _members(self, index: int, definition: Node) -> None:
         symbol = self.symbols[index]

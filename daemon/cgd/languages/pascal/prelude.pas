@@ -1,4 +1,4 @@
-// The generic containers of the run-time library, with only the members that pass a project's values on.
+// The generic containers of the run-time library and Spring4D, with only the members that pass a project's values on.
 program Prelude;
 
 type
@@ -50,6 +50,29 @@ type
   TObjectDictionary<K, V> = class(TDictionary<K, V>) end;
   TFPGList<T> = class(TList<T>) end;
   TFPGObjectList<T> = class(TList<T>) end;
+
+  IEnumerable<T> = class(TEnumerable<T>)
+    function First: T;
+    function FirstOrDefault: T;
+    function Last: T;
+    function Where(Test: Pointer): IEnumerable<T>;
+  end;
+
+  IList<T> = class(IEnumerable<T>)
+    property Items[Index: Integer]: T read Get; default;
+  end;
+
+  IReadOnlyList<T> = class(IList<T>) end;
+  ISet<T> = class(IEnumerable<T>) end;
+  IQueue<T> = class(TQueue<T>) end;
+  IStack<T> = class(TStack<T>) end;
+  IDictionary<K, V> = class(TDictionary<K, V>) end;
+
+// The commonest sources of an argument, whose types choose among overloads.
+function Format(Pattern: string; Values: array of const): string; external;
+function IntToStr(Value: Integer): string; external;
+function Trim(Text: string): string; external;
+function Length(Value: Pointer): Integer; external;
 
 begin
 end.

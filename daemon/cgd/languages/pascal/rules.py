@@ -84,7 +84,8 @@ class PascalRules(Rules):
         return helped or (External(f"{value.name}.{name.lower()}", 2 if value.depth else 0),)
 
     def external_result(self, callee: External) -> Values:
-        return () if GENERIC in callee.name else (External("", 1),)
+        is_cast = callee.depth == 0 and callee.name.startswith("t")
+        return () if GENERIC in callee.name else (External(callee.name if is_cast else "", 1),)
 
     def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
         """Namesakes compete whether or not each says `overload`, as an override need not."""
@@ -122,7 +123,7 @@ class PascalRules(Rules):
         ):
             return Fit.NEVER
         sorts = {type(argument), type(parameter)}
-        if sorts == {Tuple, Instance} or (_outside_type(argument) and isinstance(parameter, Instance)):
+        if sorts == {Tuple, Instance} or (_is_outside(argument) and isinstance(parameter, Instance)):
             return Fit.NEVER
         if sorts == {Tuple, External} and (name := _outside_type(argument) or _outside_type(parameter)):
             return Fit.CONVERTED if name.endswith(("array", "bytes")) else Fit.UNSURE * 2
@@ -146,6 +147,11 @@ def _nearest(paths: Sequence[str], user: str) -> list[str]:
 
     best = max(map(closeness, paths))
     return [path for path in paths if closeness(path) == best]
+
+
+def _is_outside(value: Value) -> bool:
+    """Whether a value cannot be of one of the project's types."""
+    return isinstance(value, External) and value.name != "nil" and not (value.depth == 2 and GENERIC in value.name)
 
 
 def _outside_type(value: Value) -> str:
@@ -187,7 +193,8 @@ def _made_class(resolver: Resolver, unit: Unit, designator: Expr, found: Entries
     makes = routine.symbol.kind == CONSTRUCTOR if routine else designator.name.lower().startswith("create")
     if not makes or not (routine or all_external(found)):
         return ()
-    return tuple(each for each in resolver.evaluate(unit, designator.base) if isinstance(each, Class))
+    classes = [each for each in resolver.evaluate(unit, designator.base) if isinstance(each, Class)]
+    return tuple(each for each in classes if not all_external(resolver.instances((each,))))  # An alias may leave.
 
 
 def _called(resolver: Resolver, unit: Unit, operands: tuple[Expr, ...]) -> Entries:

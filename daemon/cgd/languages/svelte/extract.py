@@ -6,13 +6,17 @@ of the component's instance.
 
 from tree_sitter import Node
 
-from cgd.facts import Expr, Facts, Name
+from cgd.facts import Builtin, Expr, Facts, Name
 from cgd.languages.svelte.rules import RUNES
 from cgd.languages.svelte.template import SvelteTemplate
 from cgd.languages.typescript.base import first_part
 from cgd.languages.typescript.components import Component, held
 from cgd.languages.typescript.markup import Piece
 from cgd.languages.walker import line_of
+
+_TYPED_RUNES = dict.fromkeys(("$state", "$state.raw", "$state.snapshot", "$derived"), "$svelte_rune")
+_TYPED_RUNES["$derived.by"] = "$svelte_by"
+_LONGEST_RUNE = max(map(len, _TYPED_RUNES))
 
 
 def extract(source: bytes, language: str) -> Facts:
@@ -64,4 +68,6 @@ class _SvelteFile(Component):
         return self._store(node) or super().on_identifier(node)
 
     def callee(self, node: Node) -> tuple[Expr, Node]:
+        if node.end_byte - node.start_byte <= _LONGEST_RUNE and (declared := _TYPED_RUNES.get(self.text(node))):
+            return Builtin(declared), node
         return (store, node) if (store := self._store(node)) else super().callee(node)

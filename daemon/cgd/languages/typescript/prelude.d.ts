@@ -124,7 +124,5 @@ declare function defineNuxtConfig<T>(config: T): T;
 // Svelte's stores and runes.
 interface $svelte_Readable<T> {}
 declare function $svelte_writable<T>(value?: T, start?: any): $svelte_Readable<T>;
-declare function $state<T>(value?: T): T;
-declare namespace $state { function raw<T>(value?: T): T; function snapshot<T>(value: T): T }
-declare function $derived<T>(value: T): T;
-declare namespace $derived { function by<T>(get: () => T): T }
+declare function $svelte_rune<T>(value?: T): T;
+declare function $svelte_by<T>(get: () => T): T;
