@@ -197,3 +197,10 @@ def test_calls_to_and_from_java(check):
             Store.Key()                               // @calls Key
         }
     """)
+
+
+def test_signatures_and_docs(workspace, client):
+    source = "package p\nimport a.B\n\n/** Adds up. */\n@Deprecated\nsuspend fun List<Int>.total(from: Int = 0) = 0\n"
+    total = next(each for each in client.export(workspace({"A.kt": source})) if each.get("name") == "total")
+    assert total["signature"] == "suspend fun List<Int>.total(from: Int = 0)"
+    assert (total["doc"], total["start_line"]) == ("Adds up.", 5)

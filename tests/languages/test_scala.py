@@ -11,6 +11,8 @@ def test_packages_imports_companions_and_traits(check):
         class Price(cents: Int) {                         // @def Price
           def rounded: Price = this                       // @def rounded
           def +(other: Price): Price = this               // @def plus
+          def within(low: Int, high: Int) = true          // @def within
+          def within(range: Range) = true
           def show(): String = ""                         // @def show
         }
         object Price {
@@ -45,6 +47,7 @@ def test_packages_imports_companions_and_traits(check):
           def run(found: Option[Item], thing: lib.Thing) = {
             log("")                                       // @calls quiet_log
             Cost("1").rounded.show()                      // @calls apply rounded show
+            Cost.zero within (1, 2)                       // @calls zero within
             items.map(_.price).foreach(p => p.show())     // @calls show
             retry(2) { n => Cost.zero }.doubled           // @calls retry zero doubled
             for (item <- items) yield item.price.rounded  // @calls rounded

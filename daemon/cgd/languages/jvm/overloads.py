@@ -35,7 +35,12 @@ class _Match(NamedTuple):
         if self.function is None:
             return False, 0, False, True
         is_generic = bool(self.function.symbol.symbol.type_parameters)
-        return methods.is_variadic(self.function), self.defaults, isinstance(self.callee, Class), is_generic
+        return _takes_any_number(self.function), self.defaults, isinstance(self.callee, Class), is_generic
+
+
+def _takes_any_number(function: Function) -> bool:
+    """Unlike in Java, that parameter need not be the last."""
+    return any(each.takes & Takes.REST for each in function.symbol.symbol.parameters)
 
 
 def applies(resolver: Resolver, unit: Unit, function: Function, call: Call) -> bool:
@@ -112,8 +117,7 @@ def _match(
     if passed is None:
         return None
     given = {index for _, _, index in passed}
-    takes_more = any(each.takes & Takes.REST for each in function.symbol.symbol.parameters)
-    if (call.spreads or len(given) < len(passed)) and not takes_more:
+    if (call.spreads or len(given) < len(passed)) and not _takes_any_number(function):
         return None
     arguments = []
     for _, expression, index in passed:

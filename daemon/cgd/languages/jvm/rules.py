@@ -110,10 +110,6 @@ class JvmRules(JavaRules):
         names, wanted = [subtypes.erasure(resolver, each) for each in ancestry], subtypes.erasure(resolver, subject)
         return min(names.index(wanted) if wanted in names else Fit.GENERIC, Fit.GENERIC - 1)
 
-    def invents_members(self, resolver: Resolver, value: Value) -> bool:
-        """A compiler plug-in, an extension from a library or an implicit conversion may supply a member."""
-        return True
-
     def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
         if len(member.symbol.parameters) != len(inherited.symbol.parameters):
             return False

@@ -203,8 +203,10 @@ class Expressions(TypeSyntax):
         return self.visit(node), node.children[-1] if node.children else node
 
     def pass_arguments(self, index: int, node: Node | None) -> None:
+        """After an operator, a tuple is the list of arguments, unless the operator is a sign such as `->`."""
         call = self.calls[index]
-        for each in [] if node is None else parts(node) if node.type == "arguments" else [node]:
+        lists = ("arguments",) if isinstance(call.callee, Either) else ("arguments", "tuple_expression", "unit")
+        for each in [] if node is None else parts(node) if node.type in lists else [node]:
             inner = parts(each)
             if each.type == "assignment_expression" and inner[0].type == "identifier":
                 keyword = self.identifier(inner[0])

@@ -108,6 +108,10 @@ class ScalaRules(JvmRules):
             return _enum_cases(resolver, value, name, role) or found
         return (role in (Role.VALUE, Role.CALLABLE) and self._companion_extensions(resolver, value, name)) or found
 
+    def invents_members(self, resolver: Resolver, value: Value) -> bool:
+        """An implicit conversion may supply any member."""
+        return True
+
     def _companion_extensions(self, resolver: Resolver, value: Instance, name: str) -> Entries:
         """The extensions in a type's companion, or an ancestor's, need no import."""
         found: list[Entry] = []
