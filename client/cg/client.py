@@ -16,7 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import msgspec
 
-from cg.protocol import exploring, inside, intel, messages, paths, questions, reviewing, workspaces
+from cg.protocol import exploring, inside, intel, messages, paths, questions, reviewing, routing, workspaces
 from cg.protocol.connection import Connection, connect, connect_if_running
 from cg.protocol.errors import DaemonError, OperationError, UsageError
 from cg.protocol.home import Home, working_folder
@@ -68,6 +68,7 @@ class Client:
     explore = _method(exploring.Explore)
     context = _method(exploring.Context)
     path = _method(paths.Path)
+    routes = _method(routing.Routes)
     summary = _method(intel.Summary)
     why = _method(inside.Why)
     stats = _method(inside.Stats)

@@ -8,6 +8,7 @@ calls refer to each other by their index in `Facts`. A position is a byte offset
 from __future__ import annotations
 
 from typing import Final
+from zlib import crc32
 
 import msgspec
 
@@ -232,6 +233,12 @@ class Binding(_Record):
     until: int = END
     """Up to where it has surely happened, and so hides the bindings before it. Later it is one of several."""
     roles: int = Role.ANY
+    holds: Expr = None
+    """What it is given, where `value` tells only its type. Frameworks read this; linking does not."""
+
+
+GROWN: Final = "grown"
+"""In `Binding.holds`, the `Intrinsic` for a first value and all that may be added to it, as by `+=`."""
 
 
 class Scope(_Record):
@@ -320,6 +327,8 @@ class Symbol(_Record):
     """Words that only the language's own rules read."""
     signature: str = ""
     doc: str = ""
+    returned: Expr = None
+    """What a function returns, where `result` is declared. Frameworks read this; linking does not."""
 
 
 class Calling:
@@ -413,6 +422,11 @@ class Facts(_Record):
     """What only the language's own rules read, such as a build constraint."""
     guards: list[Guard] = []
     problem: str | None = None
+
+
+def scope_key(owner_id: str, ordinal: int) -> int:
+    """Return the key of a symbol's scope, counted from 1."""
+    return crc32(f"{owner_id}\0{ordinal}".encode())
 
 
 def space_name(family: str, space: str, path: str) -> str:

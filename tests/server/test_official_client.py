@@ -34,6 +34,7 @@ def questions(word):
         "codegraph_explore": ({"query": f"what calls {word}_leaf"}, f"def {word}_leaf()"),
         "codegraph_context": ({"task": f"rename {word}_leaf"}, f"{word}.py"),
         "codegraph_path": ({"source": f"{word}_root", "target": f"{word}_leaf"}, f"{word}_leaf()"),
+        "codegraph_routes": ({}, "No routes"),
         "codegraph_affected": ({}, f"test_{word}.py"),
         "codegraph_changes": ({}, f"{word}_root"),
         "codegraph_status": ({}, f"/{word} "),

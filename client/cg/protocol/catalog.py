@@ -8,6 +8,7 @@ from cg.protocol.parameters import AnyRequest
 from cg.protocol.paths import Path
 from cg.protocol.questions import QUESTIONS
 from cg.protocol.reviewing import Affected, Changes
+from cg.protocol.routing import Routes
 from cg.protocol.workspaces import Export, Index, Init, Remove, Status, Sync
 
 OPERATIONS: tuple[type[AnyRequest], ...] = (
@@ -19,6 +20,7 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Explore,
     Context,
     Path,
+    Routes,
     Summary,
     Why,
     Watch,

@@ -44,6 +44,22 @@ class Line(Struct, kw_only=True):
     """Null if the file is no longer what was indexed."""
 
 
+class Route(Struct, kw_only=True):
+    method: str
+    """`ANY` where all are served."""
+    path: str
+    """In full. A parameter is spelt `{name}`, and a part that could not be worked out `{?}`."""
+    handler: str | None
+    """A symbol's id; null if it is written in place or cannot be linked."""
+    middleware: list[str]
+    """With guards, in the order that they run in. Each is a symbol's id, or else a name as written."""
+    file: str
+    """Where it is declared, as is `line`."""
+    line: int
+    framework: str
+    is_test: bool
+
+
 class SymbolReply(Reply, kw_only=True):
     """An answer about whatever a name stands for."""
 

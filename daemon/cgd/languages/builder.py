@@ -6,7 +6,6 @@ elsewhere in the file. Scope 0 is the file's top level and symbol 0 is the file.
 
 from collections.abc import Iterable
 from operator import attrgetter
-from zlib import crc32
 
 from msgspec.structs import force_setattr
 
@@ -31,6 +30,7 @@ from cgd.facts import (
     Role,
     Scope,
     Symbol,
+    scope_key,
 )
 
 _BY_START = attrgetter("start")
@@ -103,7 +103,7 @@ class Builder:
         """Add a scope of a symbol, inside another scope; both are the current ones by default."""
         owner = self.owner if owner is None else owner
         ordinal = self._scopes_of[owner] = self._scopes_of.get(owner, 0) + 1
-        key = crc32(f"{self.symbols[owner].id}\0{ordinal}".encode())
+        key = scope_key(self.symbols[owner].id, ordinal)
         self.scopes.append(Scope(key, self.scope if parent is None else parent, {}, deferred, hoists, (), space))
         return len(self.scopes) - 1
 

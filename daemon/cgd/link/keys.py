@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Iterable
 from zlib import crc32
 
-from cgd.facts import Scope
+from cgd.facts import Facts, Scope
 from cgd.semantics.values import Declared, Unit
 
 CHECKSUM = 0xFFFFFFFF
@@ -30,6 +30,26 @@ def all_names(unit: Unit, scope: Scope) -> int:
 
 def result(symbol: Declared) -> int:
     return symbol.key ^ 1
+
+
+def returned(symbol: Declared) -> int:
+    return symbol.key ^ 2
+
+
+def call_site(unit: Unit, label: str) -> int:
+    """Which of a file's names and results lead to the call with a label."""
+    return unit.id << 32 | crc32(f"\0call {label}".encode(), unit.salt)
+
+
+def call_labels(facts: Facts) -> list[str]:
+    """Name each call by its symbol, its callee, and how many such came before, which few edits change."""
+    counts: dict[tuple[int, str], int] = {}
+    labels = []
+    for call in facts.calls:
+        kind = call.source, getattr(call.callee, "name", "")
+        count = counts[kind] = counts.get(kind, 0) + 1
+        labels.append(f"{facts.symbols[call.source].id} {kind[1]}({count})")
+    return labels
 
 
 def note(unit: Unit, key: str) -> int:

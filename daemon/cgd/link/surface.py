@@ -53,6 +53,10 @@ class _Surface:
         self._seen: set[tuple[str, int, str]] = set()
         self._waiting: list[tuple[str, int, str]] = []
         self._calls: dict[int, int] = {}
+        self._met: list[int] = []
+        """The calls met in the form that is being made."""
+        self._labels = keys.call_labels(unit.facts)
+        self._leading_to: dict[int, list[tuple[int, int]]] = {}
         self._reach("symbol", 0)
         for index, scope in enumerate(self._facts.scopes):
             if scope.space is not None:
@@ -63,8 +67,13 @@ class _Surface:
         for key, note in self._facts.notes.items():
             self._add(keys.note(unit, key), note)
         self._describe_all()
+        for call, ways in self._leading_to.items():
+            self._add(keys.call_site(unit, self._labels[call]), sorted(ways))
 
     def _add(self, key: int, form: object) -> None:
+        for place, call in enumerate(self._met):
+            self._leading_to.setdefault(call, []).append((key & keys.CHECKSUM, place))
+        self._met.clear()
         self.forms.setdefault(key & keys.CHECKSUM, []).append(form)  # A list, since checksums can collide.
 
     def _reach(self, sort: str, index: int, name: str = "") -> None:
@@ -98,10 +107,11 @@ class _Surface:
         words = (symbol.name, symbol.kind, symbol.flags, symbol.container, symbol.modifiers)
         self._add(declared.key, (words, members, self._symbol_form(symbol.parent), self._form(header)))
         self._add(keys.result(declared), self._form(symbol.result))
+        self._add(keys.returned(declared), self._form(symbol.returned))
 
     def _describe_name(self, scope: Scope, name: str) -> None:
         forms = [
-            (self._form(each.value), self._symbol_form(each.symbol), each.traits, each.roles)
+            (self._form((each.value, each.holds)), self._symbol_form(each.symbol), each.traits, each.roles)
             for each in scope.names[name]
         ]
         self._add(keys.name(self._unit, scope, name), forms)
@@ -133,6 +143,7 @@ class _Surface:
 
     def _call_form(self, index: int) -> int:
         """A digest, because calls nest deeply and are shared. Both states are digested in one process."""
+        self._met.append(index)
         if index not in self._calls:
             self._calls[index] = 0  # An argument may refer to its own call, through `Expected`.
             call: Call = self._facts.calls[index]

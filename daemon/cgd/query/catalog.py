@@ -12,11 +12,13 @@ from cg.protocol.operation import Reply, Request
 from cg.protocol.paths import Path
 from cg.protocol.questions import Callees, Callers, Files, Impact, Node, Search
 from cg.protocol.reviewing import Affected, Changes
+from cg.protocol.routing import Routes
 from cgd.query import calls, impact, node, search, tree
 from cgd.query.context import context
 from cgd.query.explore import explore
 from cgd.query.review.affected import affected
 from cgd.query.review.changes import changes
+from cgd.query.routes import routes
 from cgd.query.summary import summary
 from cgd.query.text.calls import callees_text, callers_text
 from cgd.query.text.common import joined
@@ -25,6 +27,7 @@ from cgd.query.text.explore import explore_text
 from cgd.query.text.impact import impact_text
 from cgd.query.text.node import node_text
 from cgd.query.text.review import affected_text, changes_text
+from cgd.query.text.routes import routes_text
 from cgd.query.text.search import search_text
 from cgd.query.text.summary import summary_text
 from cgd.query.text.trails import path_text
@@ -46,6 +49,7 @@ _CATALOG: dict[type, _Question] = {
     Callers: _Question(calls.callers, callers_text),
     Callees: _Question(calls.callees, callees_text),
     Impact: _Question(impact.impact, impact_text),
+    Routes: _Question(routes, routes_text),
     Files: _Question(tree.files, files_text),
     Affected: _Question(affected, affected_text),
     Changes: _Question(changes, changes_text),

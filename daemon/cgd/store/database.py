@@ -22,6 +22,7 @@ _FORMAT_SOURCES = (
     "semantics",
     "languages",
     "link",
+    "frameworks",
     "store/schema.py",
     "store/words.py",
     "store/write",

@@ -58,7 +58,7 @@ CREATE TABLE links(
     open INTEGER NOT NULL,
     external INTEGER NOT NULL,
     edges INTEGER NOT NULL,
-    problem TEXT,                       -- Why all its calls were left open.
+    problem TEXT,                       -- Why all its calls were left open, or its routes not read.
     dependencies BLOB NOT NULL
 );
 
@@ -91,6 +91,25 @@ CREATE TABLE open_calls(
     PRIMARY KEY(source, line, place, name)
 ) WITHOUT ROWID;
 
+-- The frameworks that each file imports.
+CREATE TABLE frameworks(name TEXT, file INTEGER, PRIMARY KEY(name, file)) WITHOUT ROWID;
+-- What a file declares, as a msgpack `Plan`, and a JSON list of its endpoints' `Lines`.
+CREATE TABLE route_plans(file INTEGER PRIMARY KEY, plan BLOB NOT NULL, lines TEXT NOT NULL);
+-- Assembled from all the plans. Symbols are named by their public ids.
+CREATE TABLE routes(
+    method TEXT NOT NULL,
+    path TEXT NOT NULL,
+    pattern TEXT NOT NULL,              -- The path, with marks on optional and repeated parameters.
+    handler TEXT,
+    middleware TEXT NOT NULL,           -- A JSON list.
+    framework TEXT NOT NULL,
+    source TEXT NOT NULL,               -- The symbol that it is declared in.
+    file INTEGER NOT NULL,
+    place INTEGER NOT NULL,             -- In that file's `route_plans.lines`.
+    is_test INTEGER NOT NULL
+);
+CREATE INDEX routes_by_handler ON routes(handler);
+
 -- Text made by `words.searchable`. A symbol's body is its lines, less those of its members.
 CREATE VIRTUAL TABLE symbol_text USING fts5(
     name, about, body, path, content='', contentless_delete=1, tokenize='porter unicode61'
@@ -102,6 +121,7 @@ CREATE VIRTUAL TABLE occurrences USING fts5vocab(symbol_text, instance);  -- One
 INDEXES = """
 CREATE INDEX files_by_name ON files(name);
 CREATE INDEX published_by_file ON published(file);
+CREATE INDEX frameworks_by_file ON frameworks(file);
 CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE);
 """
 LINK_INDEXES = """

@@ -280,6 +280,8 @@ class Expressions(Annotations):
             return Concat((*parts, right)[:MOST_ITEMS] if symbol == "+" else (None,), "str")
         if left is None or symbol not in _OPERATORS:
             return None
+        if symbol == "+":  # Frameworks join lists of routes and parts of paths.
+            return Apply(Member(left, "__add__"), (right,))
         return Intrinsic("or", (left, right)) if symbol == "|" else Apply(Member(left, _OPERATORS[symbol]))
 
     def on_named_expression(self, node: Node) -> Expr:

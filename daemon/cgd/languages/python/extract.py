@@ -291,6 +291,8 @@ class _Definitions(Statements):
             declared = declared or builtin_of("AsyncGenerator" if is_async else "Generator", either(self.yields))
         elif annotation is None:
             declared = either(returns[:_MOST_RETURNS])
+        else:
+            symbol.returned = either(returns[:_MOST_RETURNS])
         if marks & {"contextmanager", "asynccontextmanager"}:
             declared = builtin_of("ContextManager", element(declared, asynchronous=is_async))
         elif is_async and not self.yields:

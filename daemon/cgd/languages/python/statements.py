@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from cgd.facts import (
     END,
+    GROWN,
     NONE,
     Apply,
     Binding,
@@ -121,6 +122,7 @@ class Statements(Expressions):
             self._declared[self.scope, self.text(target)] = declared
         if binding := self._bind_target(target, declared, start):
             binding.traits |= Bound.DECLARED
+            binding.holds = value
             if isinstance(value, Result) and target.type == "identifier" and self.scope not in self.holders:
                 self.assign(target, value, start + 1)
 
@@ -170,6 +172,10 @@ class Statements(Expressions):
         target, value = self.visit_field(node, "left"), self.visit_field(node, "right")
         if isinstance(target, Name) and target.name == "__all__":
             self.bind("__all__", value, start=node.end_byte, until=node.end_byte)
+        elif isinstance(target, Name) and not self.scope and (bindings := self.scopes[0].names.get(target.name)):
+            first = bindings[-1].holds or bindings[-1].value
+            earlier = first.operands if isinstance(first, Intrinsic) and first.name == GROWN else (first,)
+            bindings[-1].holds = Intrinsic(GROWN, (*earlier, value))
         return None
 
     def on_global_statement(self, node: Node) -> Expr:

@@ -265,7 +265,8 @@ class Classes(Functions):
 
         def read() -> Expr:
             declared = declared_type()
-            return self.typed(declared, self.value(initial, declared))
+            self.given = self.value(initial, declared)
+            return self.typed(declared, self.given)
 
         if initial is not None and definition_in(initial):
             label.kind = "method"
@@ -273,7 +274,8 @@ class Classes(Functions):
             index = value.symbol if type(value) is Defined else NONE
         else:
             index, value = self.holder(label, initial, read)
-        self.bind(name, value, index, scope=scope, traits=Bound.DECLARED if value else 0)
+        binding = self.bind(name, value, index, scope=scope, traits=Bound.DECLARED if value else 0)
+        binding.holds = self.given if written and not definition_in(initial) else None
         if "decorator" in words:
             with self.inside(index):
                 self.decorate(index, _decorators(node))

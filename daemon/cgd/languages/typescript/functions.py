@@ -148,6 +148,8 @@ class Functions(Variables):
             written = node.child_by_field_name("return_type") or node.child_by_field_name("type")
             declared = self.annotation(written) if written else self.tagged(tags, "returns")
             self.symbols[index].result = declared if body is None else self._body(node, body, declared, expected)
+            if declared is not None:
+                self.symbols[index].returned = either(self.returns[:MOST_OPTIONS])
         self.this, self.function_scope, self.block_end, self.expected_result, self.yields = outer
         if node.type in _AS_EXPRESSION and (own := node.child_by_field_name("name")):
             self._bind_own_name(self.text(own), index, scope)

@@ -44,6 +44,8 @@ class Variables(Flow):
         super().__init__(source, grammar_name)
         self.in_component = False
         """The function that comes next is the body of the component being declared."""
+        self.given: Expr = None
+        """The first value of the variable or field that was declared last."""
         self._unset: set[tuple[int, str]] = set()
 
     def destructure(self, pattern: Node, value: Expr, bind: Callable[[Node, Expr], None]) -> None:
@@ -126,6 +128,7 @@ class Variables(Flow):
                 self._unset.add((scope, name))
         elif node.child_by_field_name("type") or any(tag.word == "type" for tag in self.tags(comment)):
             binding.traits |= Bound.DECLARED
+            binding.holds = None if definition_in(initial) else self.given
 
     def _declared_type(self, node: Node, comment: Node | None) -> Expr:
         return self.annotation(node.child_by_field_name("type")) if self.is_typed else self.commented_type(comment)
@@ -133,6 +136,7 @@ class Variables(Flow):
     def _initial_value(self, node: Node, initial: Node | None, comment: Node | None) -> Expr:
         declared = self._declared_type(node, comment)
         value = self.value(initial, declared)
+        self.given = value
         return self.typed(declared, value)
 
     @staticmethod

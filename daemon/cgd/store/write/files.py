@@ -61,6 +61,9 @@ class StoredFiles:
         )
         return [path for (path,) in self._sql(query, (space, name))]
 
+    def uses_framework(self, name: str) -> bool:
+        return self._sql("SELECT 1 FROM frameworks WHERE name = ? LIMIT 1", (name,)).get is not None
+
     def facts(self, path: str) -> tuple[int, str, Facts, int] | None:
         query = "SELECT id, language, facts FROM files JOIN facts ON file = id WHERE path = ?"
         for file_id, language, packed in list(self._sql(query, (path,))):

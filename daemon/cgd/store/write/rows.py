@@ -11,6 +11,7 @@ import msgspec
 import zstandard
 
 from cgd.facts import Facts, Is
+from cgd.frameworks.framework import used_by
 from cgd.link.surface import published_names
 from cgd.store.words import searchable
 
@@ -48,6 +49,7 @@ class Content(msgspec.Struct, array_like=True, gc=False):
     symbols: list[SymbolRow]
     published: list[tuple[str, str]]
     path_words: str
+    frameworks: list[str]
 
 
 class FileRows(msgspec.Struct, array_like=True, gc=False):
@@ -72,7 +74,7 @@ def make_content(facts: Facts, text: str, path: str, family: str) -> Content:
         symbol.signature = symbol.doc = ""
     packed = _compressor.compress(msgspec.msgpack.encode(facts))
     published = sorted(published_names(facts, family, path))
-    return Content(packed, guards, len(facts.symbols), symbols, published, searchable(path))
+    return Content(packed, guards, len(facts.symbols), symbols, published, searchable(path), used_by(facts, family))
 
 
 def unpack_facts(packed: bytes) -> tuple[Facts, int]:

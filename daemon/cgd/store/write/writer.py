@@ -18,6 +18,7 @@ from cgd.facts import NONE
 from cgd.source import Reading
 from cgd.store.database import index_format, stored_reading
 from cgd.store.schema import INDEXES, LINK_INDEXES, SLOT_BITS, SLOT_MASK, TABLES
+from cgd.store.write.routes import RouteWriter
 from cgd.store.write.rows import Content, FileRows
 
 
@@ -36,6 +37,7 @@ class LinkRows(msgspec.Struct, array_like=True, gc=False):
     dependencies: bytes
     edges: list[tuple[int, int, int, int, int, int]]
     open_calls: list[tuple[int, int, int, str]]
+    route_plan: tuple[bytes, str] | None = None
 
 
 def create(path: Path) -> apsw.Connection:
@@ -52,6 +54,7 @@ class Writer:
         self.connection = connection
         self._sql = connection.execute
         self._many = connection.executemany
+        self.routes = RouteWriter(connection)
 
     def begin(self) -> None:
         self._sql("BEGIN IMMEDIATE")
@@ -73,6 +76,9 @@ class Writer:
 
     def indexed_paths(self) -> list[str]:
         return [path for (path,) in self._sql("SELECT path FROM files WHERE indexed ORDER BY path")]
+
+    def paths_of_family(self, family: str) -> list[str]:
+        return [path for (path,) in self._sql("SELECT path FROM files WHERE indexed AND family = ?", (family,))]
 
     def dependencies(self) -> Iterator[tuple[int, bytes]]:
         return self._sql("SELECT file, dependencies FROM links")
@@ -111,12 +117,16 @@ class Writer:
         )
         if content:
             self._put_content(self.connection.last_insert_rowid(), content, slots)
+        elif file_id:
+            self.routes.put_plan(file_id, None)
 
     def _put_content(self, file_id: int, content: Content, old_slots: dict[str, int]) -> None:
         slots = _assign_slots(content, old_slots)
         base = file_id << SLOT_BITS
         symbols = sorted(content.symbols, key=lambda row: slots[row.index]) if old_slots else content.symbols
         self._sql("INSERT INTO facts VALUES (?, ?, ?, ?)", (file_id, slots.tobytes(), content.guards, content.facts))
+        if content.frameworks:
+            self._many("INSERT INTO frameworks VALUES (?, ?)", [(each, file_id) for each in content.frameworks])
         if content.published:
             self._many("INSERT INTO published VALUES (?, ?, ?)", [(*each, file_id) for each in content.published])
         self._many(
@@ -157,6 +167,7 @@ class Writer:
 
     def remove(self, file_id: int) -> None:
         self._clear(file_id)
+        self.routes.put_plan(file_id, None)
         self._sql("DELETE FROM files WHERE id = ?", (file_id,))
 
     def _clear(self, file_id: int) -> dict[str, int]:
@@ -168,6 +179,7 @@ class Writer:
             self._sql("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ids)
             self._sql("DELETE FROM facts WHERE file = ?", (file_id,))
             self._sql("DELETE FROM published WHERE file = ?", (file_id,))
+            self._sql("DELETE FROM frameworks WHERE file = ?", (file_id,))
             self.clear_links(file_id)
         return {local_id: row_id & SLOT_MASK for local_id, row_id in symbols}
 
@@ -183,6 +195,7 @@ class Writer:
         )
         self._many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", rows.edges)
         self._many("INSERT INTO open_calls VALUES (?, ?, ?, ?)", rows.open_calls)
+        self.routes.put_plan(rows.file, rows.route_plan)
 
     def mark_changed(self) -> None:
         self._sql("INSERT OR REPLACE INTO meta VALUES ('changed_at', ?)", (time.time(),))

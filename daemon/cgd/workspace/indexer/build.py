@@ -95,6 +95,7 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
             for done, rows in enumerate(linked, 1):
                 writer.put_links(rows)
                 tell("linking", done, len(paths))
+            writer.routes.settle()
         pool.shrink()
         tell("saving", 0, 1)
         writer.seal()

@@ -13,6 +13,9 @@ from pathlib import Path
 
 import apsw
 
+from cgd.frameworks import planning
+from cgd.frameworks.framework import Framework, all_frameworks
+from cgd.link import keys
 from cgd.link.edges import Linker, Links
 from cgd.link.memo import Memo
 from cgd.semantics.values import Unit
@@ -45,10 +48,15 @@ class FileLinker:
     def __init__(self, root: Path, connection: apsw.Connection, linkers: int = 1) -> None:
         self.files = StoredFiles(root, connection)
         self.linker = Linker(self.files, linkers)
+        self.frameworks = self._frameworks_in_use()
+
+    def _frameworks_in_use(self) -> set[str]:
+        return set(filter(self.files.uses_framework, all_frameworks()))
 
     def forget(self, paths: list[str]) -> None:
         self.linker.forget(paths)
         self.files.forget_slots()
+        self.frameworks = self._frameworks_in_use()
 
     def link(self, paths: Iterable[str]) -> Iterator[LinkRows]:
         for path in paths:
@@ -56,6 +64,8 @@ class FileLinker:
             if unit := self.linker.load(path):
                 older_entries = len(self.linker.memo.entries)
                 rows = self._rows(unit.id, *self._links(unit))
+                if not rows.problem and (frameworks := planning.interested(unit, self.frameworks)):
+                    self._plan_routes(unit, frameworks, rows)
                 self.linker.done_with(unit, older_entries)
                 yield rows
 
@@ -74,6 +84,22 @@ class FileLinker:
         links = self.linker.leave_open(unit)
         self.linker.memo = Memo()  # It may have been interrupted halfway through a change.
         return links, problem
+
+    def _plan_routes(self, unit: Unit, frameworks: list[Framework], rows: LinkRows) -> None:
+        """Call it straight after linking, so that what the rules read adds to the file's dependencies."""
+        try:
+            with _processor_limit(_LINK_SECONDS):
+                rows.route_plan = planning.plan_of(self.linker, unit, frameworks)
+        except apsw.Error:
+            raise
+        except Exception as error:
+            print(f"Cannot read the routes of {unit.path}:\n{traceback.format_exc()}", file=sys.stderr)
+            rows.problem = (
+                f"its routes are not listed: a fault in codegraphd ({type(error).__name__}); the log has more"
+            )
+        rows.dependencies = keys.pack(self.linker.memo.dependencies(), unit.id)
+        if rows.problem:
+            self.linker.memo = Memo()
 
     def _rows(self, file_id: int, links: Links, problem: str | None) -> LinkRows:
         symbol_id = self.files.symbol_id

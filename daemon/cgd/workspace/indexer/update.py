@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cg.protocol.names import path_to_os
 from cgd import languages
+from cgd.frameworks.framework import all_frameworks
 from cgd.link import keys, surface
 from cgd.link.project import make_unit
 from cgd.semantics.values import Unit
@@ -51,6 +52,7 @@ class OpenIndex:
 class _Update:
     def __init__(self, writer: Writer, linker: FileLinker, job: Job) -> None:
         self._writer, self._linker, self._job = writer, linker, job
+        self._frameworks_before = linker.frameworks
         self._touched: set[int] = set()
         self._changed: list[str] = []
         self._parsed: list[str] = []
@@ -159,8 +161,11 @@ class _Update:
             dependents = [file for file, packed in self._writer.dependencies() if keys.touches(packed, touched)]
             paths.update(map(self._writer.path_of, dependents))
         self._linker.forget([*self._changed, *self._parsed])
+        for name in self._frameworks_before ^ self._linker.frameworks:  # Any file may add to a router.
+            paths.update(self._writer.paths_of_family(all_frameworks()[name].family))
         for done, rows in enumerate(self._linker.link(sorted(paths)), 1):
             self._writer.clear_links(rows.file)
             self._writer.put_links(rows)
             tell("linking", done, len(paths))
+        self._writer.routes.settle()
         return len(paths)

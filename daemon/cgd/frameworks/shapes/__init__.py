@@ -1,0 +1,1 @@
+"""The ways of declaring routes that several frameworks share."""
