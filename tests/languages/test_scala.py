@@ -40,11 +40,12 @@ def test_packages_imports_companions_and_traits(check):
         === app/Main.scala
         package shop
         import stock.{Price => Cost, _}
-        import util._
+        import util._                                     // @imports lib/package.scala
 
         class Service extends Loud with Quiet {           // @implements Quiet
-          val items = List(Item("a", Cost.zero))          // @calls Item zero
+          val items = List(Item("a", Cost.zero))          // @calls Item zero @def items
           def run(found: Option[Item], thing: lib.Thing) = {
+            items.size                                    // @calls - @references items
             log("")                                       // @calls quiet_log
             Cost("1").rounded.show()                      // @calls apply rounded show
             Cost.zero within (1, 2)                       // @calls zero within

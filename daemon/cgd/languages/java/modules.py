@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from cgd.languages.java.words import PROJECTS
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Found
 
@@ -24,6 +25,11 @@ def pom_problem(text: str) -> str | None:
     except ElementTree.ParseError as error:
         return f"not valid XML ({error}), so the modules that it depends on are not known"
     return None
+
+
+def gradle_projects(text: str) -> str:
+    """Return the projects that a Gradle script names, separated by spaces."""
+    return " ".join(_GRADLE_PROJECT.findall(text))
 
 
 def visible(resolver: Resolver, path: str, namesakes: list[Found]) -> list[Found]:
@@ -63,7 +69,8 @@ def _described(resolver: Resolver, build_file: str) -> tuple[str, ...]:
     text = resolver.read(build_file) or ""
     folder = posixpath.basename(posixpath.dirname(build_file))
     if not build_file.endswith(POM):
-        return (folder, *_GRADLE_PROJECT.findall(text))
+        script = resolver.unit(build_file)  # One in Kotlin is source too, and then is known by its facts.
+        return (folder, *((resolver.note(script, PROJECTS) or "") if script else gradle_projects(text)).split())
     if pom_problem(text):
         return (folder,)
     project = ElementTree.fromstring(text)

@@ -15,6 +15,7 @@ CONSTRUCTOR: Final = "<init>"
 # Keys of `Facts.notes`. Lists are separated by spaces.
 PACKAGE: Final = "package"
 ON_DEMAND: Final = "import *"
+PROJECTS: Final = "gradle projects"
 STATIC_IMPORT: Final = "import static "
 """Followed by a member's name, or `*`, it lists the types that the member is imported from."""
 

@@ -34,11 +34,10 @@ from cgd.facts import (
     This,
 )
 from cgd.languages.java.expressions import NULL, common_type
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, child, children, component, receiver
 from cgd.languages.jvm.words import ANY_ARITY, TERM
 from cgd.languages.kotlin.type_syntax import TYPES, TypeSyntax
-from cgd.languages.walker import line_of, literal
+from cgd.languages.walker import line_of, literal, parts
 
 OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem", "..": "rangeTo"}
 _RECEIVER = "<receiver>"

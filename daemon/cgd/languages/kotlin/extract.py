@@ -23,13 +23,14 @@ from cgd.facts import (
     Role,
     This,
 )
-from cgd.languages.java.type_syntax import parts
+from cgd.languages.java.modules import gradle_projects
+from cgd.languages.java.words import PROJECTS
 from cgd.languages.jvm.declarations import ANY, builtin_type, child, children
 from cgd.languages.jvm.words import COMPANION, OBJECT, OWN_FILE, ROOT_PACKAGES, TERM
 from cgd.languages.kotlin.members import Members
 from cgd.languages.kotlin.repairs import repaired
 from cgd.languages.kotlin.type_syntax import TYPES
-from cgd.languages.walker import line_of
+from cgd.languages.walker import line_of, parts
 
 _BODIES = ("class_body", "enum_class_body")
 _EXTENSIBLE = frozenset(("open", "abstract", "sealed"))
@@ -59,6 +60,8 @@ class KotlinWalker(Members):
         self.scopes[self._package_scope].opens = (Intrinsic("opened", (Imported(self.package),)),)
         self.mention_wildcards()
         self.notes[ROOT_PACKAGES] = " ".join(sorted({self.package.partition(".")[0], *self._roots}))
+        if not self.package:
+            self.notes[PROJECTS] = gradle_projects(self.code.decode(errors="ignore"))
         if self._class_name:
             self.bind(self._class_name, Imported(OWN_FILE), 0, scope=self.published, roles=Role.TYPE)
         return self.finish(self.syntax_problem())

@@ -22,13 +22,12 @@ from cgd.facts import (
     Role,
     Takes,
 )
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.java.words import CONSTRUCTOR
 from cgd.languages.jvm.declarations import TOP, Header, builtin_type, child, children
 from cgd.languages.jvm.words import FOR_JAVA, TERM
 from cgd.languages.kotlin.statements import VARIABLES, Statements
 from cgd.languages.kotlin.type_syntax import TYPES
-from cgd.languages.walker import last_line_of
+from cgd.languages.walker import last_line_of, parts
 
 _ACCESSORS = ("getter", "setter")
 

@@ -7,10 +7,10 @@ from tree_sitter import Node
 
 from cgd.facts import Expr, Role
 from cgd.languages.java.expressions import common_type
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import BOOLEAN, all_of, child, children
 from cgd.languages.kotlin.expressions import OPERATORS, Expressions
 from cgd.languages.kotlin.type_syntax import TYPES
+from cgd.languages.walker import parts
 
 VARIABLES = ("variable_declaration", "multi_variable_declaration")
 _ASSERTIONS = (b"require(", b"check(")

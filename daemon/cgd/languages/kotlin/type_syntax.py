@@ -7,9 +7,8 @@ function type is a hidden function, whose `subject` is its receiver.
 from tree_sitter import Node
 
 from cgd.facts import Edge, Expr, Generic, InstanceOf, Member, Role
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import Declarations, child, children
-from cgd.languages.walker import line_of
+from cgd.languages.walker import line_of, parts
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 

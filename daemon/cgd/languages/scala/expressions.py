@@ -31,11 +31,10 @@ from cgd.facts import (
     TypeOf,
 )
 from cgd.languages.java.expressions import NULL
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, child, children
 from cgd.languages.jvm.words import ANY_ARITY, TERM
 from cgd.languages.scala.type_syntax import TypeSyntax
-from cgd.languages.walker import literal
+from cgd.languages.walker import literal, parts
 
 _TESTS = frozenset(("==", "!=", "&&", "||", "eq", "ne"))
 _TARGETED = frozenset(

@@ -26,11 +26,10 @@ from cgd.facts import (
     Role,
     This,
 )
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import ANY, TOP, all_of, child, children
 from cgd.languages.jvm.words import COMPANION, OBJECT, OWN_FILE, PACKAGE_OBJECT, PACKAGES_AROUND, TERM
 from cgd.languages.scala.members import Members, is_implicit
-from cgd.languages.walker import line_of
+from cgd.languages.walker import line_of, parts
 
 _KINDS = {"trait_definition": "trait", "enum_definition": "enum"}
 _CLASSES = ("class_definition", *_KINDS)

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from cgd.facts import NONE, Apply, Bound, Defined, Expr, Is, Parameter, Role, Takes
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.java.words import CONSTRUCTOR
 from cgd.languages.jvm.declarations import TOP, Header, builtin_type, child, children
 from cgd.languages.jvm.words import NO_LIST, TERM
 from cgd.languages.scala.patterns import Patterns
+from cgd.languages.walker import parts
 
 
 def is_implicit(parameters: Node) -> bool:

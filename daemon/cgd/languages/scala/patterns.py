@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from cgd.facts import Apply, Expr, InRole, Intrinsic, Member, ParameterOf, Role
 from cgd.languages.java.expressions import common_type
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import child, children, component, receiver
 from cgd.languages.jvm.words import TERM
 from cgd.languages.scala.expressions import Expressions
+from cgd.languages.walker import parts
 
 Variable = tuple[Node, Expr]
 

@@ -7,9 +7,8 @@ a structural type or a match type is unknown.
 from tree_sitter import Node
 
 from cgd.facts import Defined, Edge, Expr, Generic, InstanceOf, Intrinsic, Member, Role, This
-from cgd.languages.java.type_syntax import parts
 from cgd.languages.jvm.declarations import Declarations, all_of, builtin_type, child
-from cgd.languages.walker import line_of
+from cgd.languages.walker import line_of, parts
 
 _NAMED = ("type_identifier", "stable_type_identifier", "generic_type", "projected_type")
 _WRAPPED = ("lazy_parameter_type", "repeated_parameter_type", "annotated_type")
