@@ -91,6 +91,8 @@ def test_scala_3(check):
           Form.Dot.grow(2)                    // @calls grow
           forms.second.area                   // @calls second area
           forms.head.second                   // @calls -
+          "a form" in:
+            Form.Dot.area                     // @calls area
           forms.map: form =>
             form.area                         // @calls area
     """)

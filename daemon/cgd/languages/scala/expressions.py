@@ -232,8 +232,9 @@ class Expressions(TypeSyntax):
         return self.anonymous_class(node, body, bases) if body or len(bases) > 1 else made
 
     def on_infix_expression(self, node: Node) -> Expr:
-        left, sign, right = (node.child_by_field_name(field) for field in ("left", "operator", "right"))
-        if sign is None or right is None or (text := self.identifier(sign)) in _TESTS:
+        left, sign = node.child_by_field_name("left"), node.child_by_field_name("operator")
+        right = parts(node)[-1]  # The field `right` may be the colon before an indented block.
+        if sign is None or (text := self.identifier(sign)) in _TESTS:
             self.visit(left)
             self.visit(right)
             return BOOLEAN
