@@ -126,6 +126,8 @@ def test_types_through_generics_futures_patterns_and_promotion(check, client):
           for (final each in await load(1, b: '')) each.speak();      // @calls load meow
           load(1, b: '').then((all) => all.map((c) => c.friend).first.speak());   // @calls load woof
           Box(cat).item.speak();                  // @calls box meow
+          Box<List<Dog>>(any).item.first.speak(); // @calls box woof
+          context.read<Cat>().speak();            // @calls meow
           Box.of(cat.friend).item.speak();        // @calls of woof
           dogs['']?.speak();                      // @calls woof
           pair.$1.speak();                        // @calls meow

@@ -107,6 +107,8 @@ def test_labels_trailing_closures_and_initialisers(check):
             func add(_ dog: Dog) {}                            // @def add_dog
             func add(named: String, age: Int = 1) {}           // @def add_named
             func add(mode: Mode) {}                            // @def add_mode
+            func add(ages: Range<Int>) {}                      // @def open_ages
+            func add(ages: ClosedRange<Int>) {}                // @def closed_ages
             func each(limit: Int = 0, body: (Cat) -> Void, done: ((Dog) -> Void)? = nil) {}   // @def each
             static func add(_ cat: Cat) -> Self {}             // @def static_add
             subscript(name: String) -> Dog { Dog() }           // @def subscript
@@ -118,6 +120,8 @@ def test_labels_trailing_closures_and_initialisers(check):
             home.add(unknown.thing)                            // @calls - @open add
             home.add(mode: .fast)                              // @calls add_mode @references fast
             home.add(mode: .pet(unknown.a, friend: unknown.b)) // @calls add_mode pet
+            home.add(ages: 1..<3)                              // @calls open_ages
+            home.add(ages: 1...3)                              // @calls closed_ages
             home.each { $0.speak() }                           // @calls each meow
             home.each(limit: 1) { _ in } done: { $0.speak() }  // @calls each woof
             Home.add(unknown.thing).add(named: "")             // @calls static_add add_named
@@ -153,6 +157,7 @@ def test_optionals_patterns_closures_and_what_the_grammar_misreads(check):
             thing.speak()                                 // @calls -
             let sum = 1 + cat.speak() * -dogs[""]!.speak()     // @calls meow woof
             Box<Dog>.empty().get().speak()                     // @calls empty get woof
+            let run: @Sendable (Cat) async throws -> Void = { $0.speak() }   // @calls meow
             Box(item: cat).item.speak()                        // @calls A.swift#Box meow
         }
     """)
@@ -173,3 +178,33 @@ def test_signatures_docs_and_a_broken_declaration(check, client):
     sell = next(each for each in client.export(root) if each.get("name") == "sell")
     assert sell["signature"] == "public func sell(_ item: Int, to buyer: String) throws(Failure) -> Int"
     assert (sell["doc"], sell["start_line"]) == ("Sells one.", 3)
+
+
+def test_an_extension_applies_only_where_its_constraints_hold(check):
+    check("""
+        === A.swift
+        struct Cat {}
+        struct Dog {}
+        protocol Style {}
+        struct Plain: Style {}
+        extension Array where Element == Cat { func feed() {} }   // @def cats feed
+        extension Array where Element == Dog { func feed() {} }   // @def dogs feed
+        extension Style where Self == Plain { static func plain() -> Self {} }   // @def plain plain
+        func apply(_ style: some Style) {}                        // @def apply
+        func show<T: Encodable>(_ type: T.Type) {}                // @def any_show
+        protocol Page: Codable { var size: Int { get } }          // @def size size
+        extension Page { var size: Int { 1 } }
+        struct Home: Page {}
+        func show<T: Page>(_ type: T.Type) {}                     // @def page_show
+        func pages(home: Home) {
+            show(Home.self)                                       // @calls page_show
+            show(Cat.self)                                        // @calls any_show
+            home.size                                             // @references size
+        }
+        func use(cats: [Cat], dogs: [Dog], words: [String]) {
+            cats.feed()                                           // @calls cats
+            dogs.feed()                                           // @calls dogs
+            words.feed()                                          // @calls -
+            apply(.plain())                                       // @calls apply plain
+        }
+    """)

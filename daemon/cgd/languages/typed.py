@@ -3,17 +3,41 @@
 Invariant: a type with no name is a hidden symbol, so the linker treats it like a declared one.
 """
 
+import re
 from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from cgd.facts import NONE, Defined, Expr, Guard, InstanceOf, Is, Parameter, Role
+from cgd.facts import NONE, Defined, Expr, Generic, Guard, InstanceOf, Is, Member, Name, Parameter, Role
 from cgd.languages.builder import Place
 from cgd.languages.walker import Walker, last_line_of, line_of, one_line
 
 TUPLE = "tuple"
 """The name of the hidden types that `TypedWalker.tuple_of` makes."""
 _LONGEST_CONDITION = 120
+_PLAIN_TYPES = re.compile(r"[\w.,<> ?]+")
+_TYPE_TOKEN = re.compile(r"[\w.]+|[<>]")
+
+
+def blanked(source: bytes, patterns: Iterable[re.Pattern[bytes]]) -> bytearray:
+    """Overwrite the first group of each match with spaces."""
+    text = bytearray(source)
+    for pattern in patterns:
+        for match in pattern.finditer(source):
+            text[match.start(1) : match.end(1)] = b" " * len(match[1])
+    return text
+
+
+def with_generics_joined(source: bytes, root: Node, arguments: re.Pattern[bytes]) -> bytes:
+    """Make one identifier of each `Box<Int>` that a first parse took for comparisons, for `specialised` to read."""
+    text = bytearray(source)
+    for match in arguments.finditer(source):
+        start, end = match.span(1)
+        bracket = root.descendant_for_byte_range(start, start + 1)
+        is_read = bracket and bracket.parent and bracket.parent.type in ("type_arguments", "type_parameters")
+        if not is_read and match[1].count(b"<") == match[1].count(b">"):
+            text[start:end] = b"_" * (end - start)
+    return bytes(text)
 
 
 def child_of_type(node: Node | None, *types: str) -> Node | None:
@@ -52,6 +76,31 @@ class TypedWalker(Walker):
         """Like `guard`, for a condition that is a run of siblings."""
         text = one_line(self.text_between(first.start_byte, last.end_byte), _LONGEST_CONDITION)
         self.guards.append(Guard(line_of(body), last_line_of(body), text, holds))
+
+    def name_at(self, text: str, node: Node) -> Name:
+        name = Name(text, self.scope, node.start_byte)
+        self.written_names.append(name)
+        return name
+
+    def specialised(self, base: Expr, node: Node) -> Expr:
+        """Apply the type arguments that were joined to an identifier, if they are all named types."""
+        written = self.text(node).partition("<")[2]
+        if not _PLAIN_TYPES.fullmatch(written):
+            return base
+        return Generic(base, self._joined_arguments(_TYPE_TOKEN.findall(written)[::-1], node))
+
+    def _joined_arguments(self, tokens: list[str], node: Node) -> tuple[Expr, ...]:
+        types: list[Expr] = []
+        while tokens and (token := tokens.pop()) != ">":
+            if token == "<":
+                types[-1:] = [Generic(types[-1] if types else None, self._joined_arguments(tokens, node))]
+            elif token not in ("any", "some"):
+                first, *rest = token.split(".")
+                types.append(self.name_at(first, node))
+                for name in rest:
+                    types[-1] = Member(types[-1], name)
+                self.mention(types[-1], line_of(node), role=Role.TYPE)
+        return tuple(map(InstanceOf, types))
 
     def type_variable(self, name: Node) -> int:
         """Declare a type parameter of the current symbol. Set its bounds once all are declared."""

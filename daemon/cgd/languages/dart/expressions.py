@@ -32,6 +32,7 @@ from cgd.facts import (
     TypeOf,
 )
 from cgd.languages.builder import either
+from cgd.languages.dart.standard import LOCATORS
 from cgd.languages.dart.type_syntax import COMMENTS, TypeSyntax, between, container
 from cgd.languages.dart.words import AWAITED, COMMON, ELEMENT, READ, WRITTEN
 from cgd.languages.typed import child_of_type, children_of_type, first_named
@@ -58,6 +59,10 @@ def runs(nodes: Iterable[Node]) -> list[list[Node]]:
         elif _is_operand(node):
             found.append([node])
     return found
+
+
+def _is_locator(member: Expr) -> bool:
+    return isinstance(member, Member) and isinstance(member.base, Name) and (member.base.name, member.name) in LOCATORS
 
 
 def _has_pair(node: Node) -> bool:
@@ -88,10 +93,10 @@ class Expressions(TypeSyntax):
             value = self.selected(self.visit_as(head, None if steps else expected), None, steps, role)
         elif (word := self.text(head)).startswith("."):
             # The context gives its type. It has no value, or inferring a call's types would need them.
-            self.selected(Member(TypeOf(expected), word[1:]), head, steps)
+            self.selected(Member(TypeOf(expected), word[1:].partition("<")[0]), head, steps)
             value = None
         else:
-            value = self.selected(self.name(head), head, steps, role)
+            value = self.selected(self.specialised(self.name(head), head), head, steps, role)
         for section in run[1:]:
             if section.type == "cascade_section":
                 value = self.shared(value)
@@ -106,10 +111,11 @@ class Expressions(TypeSyntax):
             self.value(each, value)
 
     def member(self, base: Expr, name: Node) -> Expr:
+        word = self.text(name).partition("<")[0]
         if base is None or isinstance(base, Super):
-            return Member(base, self.text(name))
+            return self.specialised(Member(base, word), name)
         # Extensions are declared only at the top level.
-        return Extended(base, self.text(name), Name(self.text(name), 0))
+        return self.specialised(Extended(base, word, Name(word, 0)), name)
 
     def selected(self, value: Expr, name: Node | None, steps: list[Node], role: int = Role.VALUE) -> Expr:
         """Apply selectors to a value. `name` is where the value is named, unless that has been recorded."""
@@ -150,6 +156,8 @@ class Expressions(TypeSyntax):
                 call.keywords += ((keyword, self.value(argument.children, Expected(index, keyword))),)
             else:
                 call.arguments += (self.value(argument.children, Expected(index, len(call.arguments))),)
+        if isinstance(callee, Generic) and len(callee.arguments) == 1 and _is_locator(callee.base):
+            return Fallback(Result(index), callee.arguments[0])
         return Result(index)
 
     def constructor_named(self, nodes: list[Node]) -> tuple[Expr, Node | None]:

@@ -22,12 +22,12 @@ from cgd.facts import (
     Role,
     This,
 )
+from cgd.languages.dart import repairs
 from cgd.languages.dart.members import Declaration, Members
-from cgd.languages.dart.repairs import repaired
 from cgd.languages.dart.statements import after
 from cgd.languages.dart.type_syntax import between, container
 from cgd.languages.dart.words import EXPORTS, IMPORTS, LIBRARY_NAMES, PART_OF, PARTS, READ, TOP_LEVEL
-from cgd.languages.typed import child_of_type, children_of_type
+from cgd.languages.typed import child_of_type, children_of_type, with_generics_joined
 from cgd.languages.walker import line_of
 
 _AS_TYPE = Role.TYPE | READ
@@ -207,6 +207,9 @@ class DartWalker(Members):
 
 
 def extract(source: bytes, language: str) -> Facts:
-    walker = DartWalker(repaired(source))
+    parsed = repairs.repaired(source)
+    walker = DartWalker(parsed)
+    if (joined := with_generics_joined(parsed, walker.root, repairs.TYPE_ARGUMENTS)) != parsed:
+        walker = DartWalker(joined)
     walker.code = source
     return walker.run()

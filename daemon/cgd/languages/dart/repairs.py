@@ -6,6 +6,8 @@ text is still read from the original.
 
 import re
 
+from cgd.languages.typed import blanked
+
 # The first group of each is blanked.
 _NEWER_WORDS = tuple(
     re.compile(pattern, re.MULTILINE)
@@ -20,14 +22,12 @@ _DOT_SHORTHAND = re.compile(
     rb"(?:[(\[,:={] ?|=> |[ ?]\? |\|\| |\b(?:return|case|const) |^(?:(?!//).)*[(\[,{]\n[ \t]*)(\.)(?=[A-Za-z_])",
     re.MULTILINE,
 )
+TYPE_ARGUMENTS = re.compile(rb"\w(<\w[\w ,.<>?]{0,200}>)\(")
 _DIGIT_SEPARATOR = re.compile(rb"\b\d[\dxXa-fA-F]*(?:_+[\da-fA-F]+)+\b")
 
 
 def repaired(source: bytes) -> bytes:
-    text = bytearray(source)
-    for pattern in _NEWER_WORDS:
-        for match in pattern.finditer(source):
-            text[match.start(1) : match.end(1)] = b" " * len(match[1])
+    text = blanked(source, _NEWER_WORDS)
     for match in _DOT_SHORTHAND.finditer(source):
         text[match.start(1)] = ord("_")
     for match in _DIGIT_SEPARATOR.finditer(source):

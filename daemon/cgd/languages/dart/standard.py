@@ -12,6 +12,12 @@ CORE_NAMES = frozenset(
 
 OBJECT_MEMBERS = frozenset({"toString", "hashCode", "runtimeType", "noSuchMethod"})
 
+LOCATORS = frozenset(
+    [("context", "read"), ("context", "watch"), ("Get", "find")]
+    + [(owner, "of") for owner in ("Provider", "BlocProvider", "RepositoryProvider")]
+)
+"""The calls by which state-management packages give a value of their one type argument."""
+
 _WIDGETS = """StatelessWidget StatefulWidget InheritedWidget Align AppBar Card Center Column Container Expanded
     GestureDetector Icon Image InkWell ListTile ListView Padding Row Scaffold SizedBox Stack Text TextField Wrap"""
 OUTSIDE_BASES = {

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from cgd.facts import Builtin, Edge, Expr, Generic, InstanceOf, Member, Parameter, Role, Takes
+from cgd.facts import Builtin, Edge, Expr, Generic, InstanceOf, Member, Name, Parameter, Role, Takes
 from cgd.languages.typed import TypedWalker, child_of_type, children_of_type
 from cgd.languages.walker import line_of
 
@@ -34,6 +34,9 @@ def between(nodes: Iterable[Node], *separators: str) -> list[list[Node]]:
 class TypeSyntax(TypedWalker):
     def __init__(self, source: bytes) -> None:
         super().__init__(source, "dart")
+
+    def name(self, node: Node) -> Name:
+        return self.name_at(self.text(node).partition("<")[0], node)
 
     def type_name(self, nodes: Iterable[Node], edge: int | None = Edge.REFERENCES) -> Expr:
         """Return the named type among siblings itself, rather than a value of it."""

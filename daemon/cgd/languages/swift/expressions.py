@@ -40,7 +40,7 @@ _BINARY = _TESTS | {
     "additive_expression", "multiplicative_expression", "bitwise_operation", "infix_expression",
     "nil_coalescing_expression", "range_expression",
 }  # fmt: skip
-_UNARY = frozenset({"try_expression", "await_expression", "prefix_expression", "open_start_range_expression"})
+_UNARY = frozenset({"try_expression", "await_expression", "prefix_expression"})
 _RANGES = frozenset({"range_expression", "open_start_range_expression", "open_end_range_expression"})
 _COMMENTS = ("comment", "multiline_comment")
 _CALL_SUFFIXES = ("call_suffix", "constructor_suffix")
@@ -109,6 +109,9 @@ class Expressions(TypeSyntax):
             return Fallback(first, self._chain(_last_operand(node), suffixes, expected))
         if kind == "prefix_expression" and node.children[0].type == ".":
             return self._implied(_last_operand(node), suffixes, expected)
+        if kind == "open_start_range_expression":
+            name = "PartialRangeUpTo" if self.text(node).startswith("..<") else "PartialRangeThrough"
+            return container(name, self._chain(_last_operand(node), suffixes, None))
         if kind in _UNARY:
             return self._chain(_last_operand(node), suffixes, expected)
         if kind == "key_path_expression":
@@ -123,7 +126,7 @@ class Expressions(TypeSyntax):
         if node.type in _TESTS:
             return _BOOL
         if node.type == "range_expression":
-            return container("Range", left)
+            return container("Range" if child_of_type(node, "..<") else "ClosedRange", left)
         if node.type == "infix_expression":
             return None
         return Fallback(left, right) if is_default else right if isinstance(left, Literal) else left
@@ -172,8 +175,7 @@ class Expressions(TypeSyntax):
             return self._suffixed(TypeOf(argument and self.value(_last_operand(argument))), None, suffixes[1:])
         if word[:1] == "$" and word[1:].isdecimal() and len(word) < 4:
             self.shorthands = max(self.shorthands, int(word[1:]) + 1)
-        head: Expr = self.name_at(word.partition("<")[0], node)
-        return self._suffixed(self.specialised(head, node) if "<" in word else head, node, suffixes)
+        return self._suffixed(self.specialised(self.name_at(word.partition("<")[0], node), node), node, suffixes)
 
     def _suffixed(self, value: Expr, name: Node | None, suffixes: Several[Node]) -> Expr:
         """Apply suffixes to a value. `name` is where the value is named, unless that has been recorded."""
@@ -206,8 +208,7 @@ class Expressions(TypeSyntax):
         if word == INIT and not isinstance(base, Super) and base is not self.receiver:
             return base, member
         self._use(base, name)
-        found = Member(base, word.partition("<")[0])
-        return self.specialised(found, member) if "<" in word else found, member
+        return self.specialised(Member(base, word.partition("<")[0]), member), member
 
     def _subscript(self, base: Expr, suffix: Node) -> Expr:
         argument = child_of_type(child_of_type(suffix, "value_arguments"), "value_argument")
@@ -244,6 +245,9 @@ class Expressions(TypeSyntax):
             self.visit_children(node)
             return None
         return self._call(self.name_at(f"#{self.word(name)}", name), name, [suffix])
+
+    def on_open_end_range_expression(self, node: Node) -> Expr:
+        return container("PartialRangeFrom", self.value(node.children[0]))
 
     def on_self_expression(self, node: Node) -> Expr:
         return self.receiver

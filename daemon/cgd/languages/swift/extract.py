@@ -34,7 +34,7 @@ from cgd.languages.swift.expressions import parts
 from cgd.languages.swift.members import ACCESS, Holder, Members
 from cgd.languages.swift.statements import LOCAL
 from cgd.languages.swift.words import CONSTRAINED, EXPORTS, EXTENSIONS, IMPORTS, INIT, TARGETS, TESTABLE, USED_FROM
-from cgd.languages.typed import child_of_type, children_of_type
+from cgd.languages.typed import child_of_type, children_of_type, with_generics_joined
 from cgd.languages.walker import line_of
 
 _KINDS = {"class": "class", "actor": "class", "struct": "struct", "enum": "enum", "protocol": "interface"}
@@ -218,7 +218,7 @@ class SwiftWalker(Members):
 def extract(source: bytes, language: str) -> Facts:
     parsed = repairs.repaired(source)
     walker = SwiftWalker(parsed)
-    if (joined := repairs.with_generics_joined(parsed, walker.root)) != parsed:
+    if (joined := with_generics_joined(parsed, walker.root, repairs.TYPE_ARGUMENTS)) != parsed:
         walker = SwiftWalker(joined)
     walker.code, walker.unbuilt = source, unbuilt_spans(source)
     return walker.run()

@@ -6,8 +6,8 @@ Invariant: a conformance counts for the type and for all its members, whichever 
 from collections.abc import Iterator
 
 from cgd.facts import Bound, Edge, Is, Role
+from cgd.languages.swift.fitting import same_signature
 from cgd.languages.swift.lineage import bare, lineage, owner_of
-from cgd.languages.swift.overloads import same_signature
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Declared, Found, Function, Instance, Value
 

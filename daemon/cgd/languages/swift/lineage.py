@@ -185,6 +185,8 @@ def _declared(resolver: Resolver, receiver: Value, ancestors: Values, name: str,
         is_constrained = role != Role.TYPE and ancestor.symbol.symbol.subject and ancestor.symbol.symbol.parameters
         if namesakes and (not is_constrained or _meets_constraints(resolver, receiver, ancestor.symbol)):
             found += namesakes
+            if role == Role.VALUE and ancestor.symbol.flags & Is.INTERFACE:
+                break  # A requirement, rather than its default.
     variables: Variables = ()
     if found and isinstance(receiver, Class | Instance):
         is_type = found[0].binding.roles & Role.TYPE

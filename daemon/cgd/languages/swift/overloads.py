@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 from cgd.facts import Call, Concat, Defined, Expr, Intrinsic, Is, Literal, Parameter, Sequence, Takes
 from cgd.languages.swift import modules
+from cgd.languages.swift.fitting import fit, type_key
 from cgd.languages.swift.lineage import bare, lineage, owner_of
-from cgd.languages.swift.words import ANY_ARITY, DISFAVOURED, IMPLIED, TRAILING
+from cgd.languages.swift.words import DISFAVOURED, IMPLIED, TRAILING
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit, Pairing, Passed
 from cgd.semantics.values import (
@@ -18,7 +19,6 @@ from cgd.semantics.values import (
     External,
     Function,
     Instance,
-    Tuple,
     Unit,
     Value,
     Values,
@@ -108,6 +108,8 @@ def choose(resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Value
     best = [each for each in possible if sum(costs[each]) == lowest]
     if Fit.UNSURE in costs[best[0]] or any(_may_be_better(costs[each], costs[best[0]]) for each in possible):
         best = [each for each in possible if each in best or _may_be_better(costs[each], costs[best[0]])]
+    if len(best) > 1 and not any(Fit.UNSURE in costs[each] for each in best):
+        best = _most_constrained(resolver, best, call)
     chosen = _break_tie(resolver, unit, best, call) if len(best) > 1 else best
     if len(chosen) != 1:
         return (chosen[0],) if all(each.symbol.is_builtin for each in chosen) else ()
@@ -121,6 +123,24 @@ def choose(resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Value
 def _may_be_better(costs: list[int], best: list[int]) -> bool:
     """Whether an argument that fits the best only generically may be just what another wants."""
     return any(mine == Fit.UNSURE and theirs >= Fit.GENERIC for mine, theirs in zip(costs, best, strict=False))
+
+
+def _most_constrained(resolver: Resolver, tied: list[Function], call: Call) -> list[Function]:
+    """Prefer `<T: Content>` to `<T: Decodable>`, if the one implies the other."""
+    demands: dict[Function, set[Value]] = {}
+    for function in tied:
+        wanted = union(resolver.parameter_of(function, index) for _, _, index in pair(function, call)[0])
+        variables = [
+            each for each in wanted if isinstance(each, Instance | Class) and each.symbol.flags & Is.TYPE_VARIABLE
+        ]
+        demands[function] = {bare(bound) for each in variables for bound in lineage(resolver, each)[1:]}
+    # That an argument meets a demand is known only if the demand is one of the project's types.
+    sure = [
+        each
+        for each in demands.values()
+        if any(isinstance(one, Instance) and not one.symbol.is_builtin for one in each)
+    ]
+    return [each for each in tied if not any(demands[each] < other for other in sure)]
 
 
 def _callable(resolver: Resolver, value: Value) -> Values:
@@ -163,96 +183,13 @@ def _cost(resolver: Resolver, unit: Unit, argument: Expr, wanted: Value) -> int:
     return cost
 
 
-def fit(resolver: Resolver, argument: Value, wanted: Value) -> int:
-    if isinstance(argument, Tuple) and argument.whole:
-        argument = argument.whole
-    if isinstance(wanted, Instance) and wanted.symbol.flags & Is.TYPE_VARIABLE:
-        return _fit_bounds(resolver, argument, wanted.symbol)
-    if isinstance(wanted, External) and wanted.name == "Any":
-        return Fit.CONVERTED
-    if isinstance(argument, Function) or isinstance(wanted, Function):
-        return _fit_function(argument, wanted)
-    if isinstance(wanted, Class) or isinstance(argument, Class):
-        if isinstance(wanted, Class) and isinstance(argument, Class):
-            return fit(resolver, bare(argument), bare(wanted))
-        return Fit.UNSURE if isinstance(wanted, External) or isinstance(argument, External) else Fit.NEVER
-    return _fit_instance(resolver, argument, wanted)
-
-
-def _fit_bounds(resolver: Resolver, argument: Value, variable: Declared) -> int:
-    bounds = [bare(each) for each in resolver.bases(variable)]
-    costs = [_fit_instance(resolver, argument, each) for each in bounds if not isinstance(argument, Function | Class)]
-    return Fit.NEVER if Fit.NEVER in costs else Fit.GENERIC
-
-
-def _fit_function(argument: Value, wanted: Value) -> int:
-    if not isinstance(argument, Function) or not isinstance(wanted, Function):
-        # A value may be given for an autoclosure, and a key path is no closure.
-        is_lazy = isinstance(wanted, Function) and not wanted.symbol.symbol.parameters
-        return Fit.UNSURE if is_lazy or isinstance(argument, External) or isinstance(wanted, External) else Fit.NEVER
-    closure, taken = argument.symbol.symbol, len(wanted.symbol.symbol.parameters)
-    if ANY_ARITY in closure.modifiers:
-        return Fit.EXACT if taken else Fit.NEVER
-    if len(closure.parameters) == taken:
-        return Fit.EXACT
-    return Fit.CONVERTED if taken == 1 and closure.parameters else Fit.NEVER
-
-
-def _fit_instance(resolver: Resolver, argument: Value, wanted: Value) -> int:
-    ancestors = [bare(each) for each in lineage(resolver, argument)]
-    if bare(wanted) in ancestors:
-        if isinstance(argument, Instance) and isinstance(wanted, Instance) and argument.symbol is wanted.symbol:
-            pairs = zip(argument.arguments, wanted.arguments, strict=False)
-            costs = [
-                min(fit(resolver, a, b) for a in ours for b in theirs) for ours, theirs in pairs if ours and theirs
-            ]
-            return Fit.NEVER if Fit.NEVER in costs else Fit.EXACT
-        return min(ancestors.index(bare(wanted)) * Fit.INHERITED, Fit.GENERIC - 1)
-    if not isinstance(wanted, Instance) or not ancestors or wanted.symbol.flags & Is.HIDDEN:
-        return Fit.UNSURE
-    if isinstance(argument, Instance) and argument.symbol.flags & Is.TYPE_VARIABLE:
-        return Fit.UNSURE
-    is_protocol = wanted.symbol.flags & Is.INTERFACE
-    if wanted.symbol.is_builtin:  # An outside name may be an alias, as `TimeInterval` is.
-        return Fit.UNSURE if is_protocol or isinstance(argument, External) else Fit.NEVER
-    return Fit.UNSURE if is_protocol and isinstance(argument, External) else Fit.NEVER
-
-
-def _type_key(values: Values) -> object:
-    """Return a type in a form that is equal for two declarations of one signature."""
-    keys: list[object] = []
-    for each in values:
-        if isinstance(each, Function):
-            keys.append(len(each.symbol.symbol.parameters))
-        elif isinstance(each, Instance | Class) and not each.symbol.flags & (Is.TYPE_VARIABLE | Is.HIDDEN):
-            keys.append((each.symbol, *map(_type_key, each.arguments)))
-        else:
-            keys.append(each if isinstance(each, External) else None)
-    return tuple(keys)
-
-
-def same_signature(resolver: Resolver, one: Function, other: Function) -> bool:
-    """A parameter of unknown or variable type is taken to match any."""
-    if _labels(one) != _labels(other):
-        return False
-    for index in range(len(one.symbol.symbol.parameters)):
-        ours, theirs = (_type_key(resolver.parameter_of(each, index)) for each in (one, other))
-        if ours != theirs and theirs not in ((), (None,)) and ours != ():
-            return False
-    return True
-
-
-def _labels(function: Function) -> list[str]:
-    return [each.name if each.takes & Takes.KEYWORD_ONLY else "" for each in function.symbol.symbol.parameters]
-
-
 def _parent(resolver: Resolver, function: Function) -> Declared:
     return resolver.symbol_at(function.symbol.unit, function.symbol.symbol.parent)
 
 
 def _break_tie(resolver: Resolver, unit: Unit, tied: list[Function], call: Call) -> list[Function]:
     taken = {
-        tuple(_type_key(resolver.parameter_of(each, index)) for _, _, index in _in_order(each, call)) for each in tied
+        tuple(type_key(resolver.parameter_of(each, index)) for _, _, index in _in_order(each, call)) for each in tied
     }
     if len(taken) > 1:
         return tied
@@ -280,6 +217,6 @@ def _break_tie(resolver: Resolver, unit: Unit, tied: list[Function], call: Call)
     for rank in ranks:
         lowest = min(map(rank, tied))
         tied = [each for each in tied if rank(each) == lowest]
-    if len({_type_key(resolver.result_of(each.symbol)) for each in tied}) > 1:
+    if len({type_key(resolver.result_of(each.symbol)) for each in tied}) > 1:
         return tied
     return modules.preferred(unit, [(each.symbol, each) for each in tied])

@@ -93,6 +93,10 @@ struct Dictionary<Key, Value>: Collection<(key: Key, value: Value)> {
     func filter(_ isIncluded: ((key: Key, value: Value)) -> Bool) -> [Key: Value] {}
 }
 struct Range<Bound>: RandomAccessCollection<Bound> {}
+struct ClosedRange<Bound>: RandomAccessCollection<Bound> {}
+struct PartialRangeFrom<Bound>: Sequence<Bound> {}
+struct PartialRangeThrough<Bound> {}
+struct PartialRangeUpTo<Bound> {}
 struct AsyncStream<Element>: AsyncSequence<Element> {}
 struct AsyncThrowingStream<Element, Failure>: AsyncSequence<Element> {}
 struct Task<Success, Failure> {
@@ -129,6 +133,22 @@ struct Int: FixedWidthInteger, BinaryInteger, Numeric, Comparable, Codable, Hash
 struct Double: BinaryFloatingPoint, FloatingPoint, Numeric, Comparable, Codable, Hashable {}
 struct Bool: Codable, Hashable {}
 
+protocol Decoder {
+    func container<Key>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key>
+    func singleValueContainer() -> SingleValueDecodingContainer
+    func unkeyedContainer() -> UnkeyedDecodingContainer
+}
+protocol SingleValueDecodingContainer { func decode<T>(_ type: T.Type) -> T }
+protocol UnkeyedDecodingContainer { func decode<T>(_ type: T.Type) -> T }
+struct KeyedDecodingContainer<Key> {
+    func decode<T>(_ type: T.Type, forKey key: Key) -> T {}
+    func decodeIfPresent<T>(_ type: T.Type, forKey key: Key) -> T? {}
+}
+protocol Encoder { func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> }
+struct KeyedEncodingContainer<Key> {
+    func encode(_ value: Any, forKey key: Key) {}
+    func encodeIfPresent(_ value: Any, forKey key: Key) {}
+}
 class JSONDecoder { func decode<T>(_ type: T.Type, from data: Data) -> T {} }
 
 func min<T>(_ values: T...) -> T {}

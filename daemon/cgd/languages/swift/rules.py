@@ -148,7 +148,7 @@ class SwiftRules(Rules):
         return overloads.choose(resolver, unit, callees, call)
 
     def pair(self, function: Function, call: Call) -> Pairing | None:
-        return overloads.pair(function, call) if function.symbol.flags & Is.OVERLOAD else None
+        return overloads.pair(function, call)
 
     def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:
         return False  # `derived_edges` has them all, since conformances may be stated anywhere.

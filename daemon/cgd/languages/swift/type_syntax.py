@@ -3,8 +3,6 @@
 Invariant: an optional is the type that it wraps, and so are `some P` and `any P`.
 """
 
-import re
-
 from tree_sitter import Node
 
 from cgd.facts import (
@@ -26,7 +24,6 @@ TYPES = (
     "user_type", "optional_type", "array_type", "dictionary_type", "tuple_type", "function_type", "opaque_type",
     "existential_type", "protocol_composition_type", "metatype", "type_parameter_pack", "type_pack_expansion",
 )  # fmt: skip
-_PLAIN_ARGUMENTS = re.compile(r"[\w., ?]+")
 
 
 def container(name: str, *arguments: Expr) -> Expr:
@@ -44,11 +41,6 @@ class TypeSyntax(TypedWalker):
 
     def name(self, node: Node) -> Name:
         return self.name_at(self.word(node), node)
-
-    def name_at(self, text: str, node: Node) -> Name:
-        name = Name(text, self.scope, node.start_byte)
-        self.written_names.append(name)
-        return name
 
     def type_in(self, node: Node | None) -> Expr:
         """Return a value of the first type among a node's children."""
@@ -121,21 +113,6 @@ class TypeSyntax(TypedWalker):
             return None
         parameters = [Parameter("", self.type_in(each)) for each in children_of_type(written[0], "tuple_type_item")]
         return self.function_of(node, parameters, self.visit(written[-1]))
-
-    def specialised(self, base: Expr, node: Node) -> Expr:
-        """Apply the type arguments that a repair joined to an identifier, as far as they are plain names."""
-        inner = self.text(node).partition("<")[2][:-1]
-        if not _PLAIN_ARGUMENTS.fullmatch(inner):
-            return base
-        arguments = []
-        for written in inner.split(","):
-            first, *rest = written.strip(" ?").split(".")
-            found: Expr = self.name_at(first, node)
-            for each in rest:
-                found = Member(found, each)
-            self.mention(found, line_of(node), role=Role.TYPE)
-            arguments.append(InstanceOf(found))
-        return Generic(base, tuple(arguments))
 
     def declare_generics(self, node: Node) -> dict[str, int]:
         """Declare the current symbol's type parameters, with the bounds that its `where` clause adds."""
