@@ -67,6 +67,21 @@ class Workspaces:
     def all(self) -> list[Workspace]:
         return [self._by_root[root] for root in sorted(self._by_root)]
 
+    def without_repeats(self, preferred: Workspace | None = None) -> list[Workspace]:
+        """Like `all`, but of those that are the same folder in several worktrees of one repository, only one.
+
+        That is the one in the worktree of `preferred`, or else in the main worktree, or else the first.
+        """
+        here = preferred.checkout() if preferred else None
+        chosen: dict[object, tuple[tuple[bool, bool], Workspace]] = {}
+        for workspace in self.all():
+            checkout = workspace.checkout()
+            place = (checkout.common, workspace.root.relative_to(checkout.top)) if checkout else workspace.root
+            rank = checkout != here, checkout is not None and checkout.is_linked
+            if place not in chosen or rank < chosen[place][0]:
+                chosen[place] = rank, workspace
+        return sorted((workspace for _, workspace in chosen.values()), key=lambda each: each.root)
+
     def find(self, path: Path) -> Workspace:
         """Return the innermost workspace that holds a path, which need not exist."""
         for spelling in (_real(path), path):  # A registered folder may since have become a link.

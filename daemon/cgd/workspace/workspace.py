@@ -23,6 +23,7 @@ from cgd.workspace.hints import Hints
 from cgd.workspace.indexers import Indexers
 from cgd.workspace.jobs import Done, Failed, Progress
 from cgd.workspace.listing import explain
+from cgd.workspace.listing.checkouts import Checkout, checkouts_around
 from cgd.workspace.listing.choice import Choice
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
@@ -167,6 +168,10 @@ class Workspace:
         if isinstance(batch.outcome, Failed):
             raise OperationError(self._explain(batch.outcome))
         return _together(running.outcome, batch.outcome) if running else batch.outcome
+
+    def checkout(self) -> Checkout | None:
+        """Return the git worktree that the folder is now in."""
+        return next(checkouts_around(self.root), None) if self._tree.exists else None
 
     @property
     def listed_files(self) -> int:

@@ -16,6 +16,7 @@ import anyio.from_thread
 
 from cg.protocol.names import path_to_text
 from cgd.workspace.hints import Hints
+from cgd.workspace.listing.checkouts import is_nested_worktree
 from cgd.workspace.listing.choice import Choice
 from cgd.workspace.listing.git import GitError, Repository, enclosing_dot_git
 from cgd.workspace.listing.plain import PlainRules
@@ -223,7 +224,7 @@ class Tree:
         by_rules: dict[Rules, list[str]] = defaultdict(list)
         for path in paths:
             parent, _, name = path.rpartition("/")
-            if parent in self._folders and name != ".git" and path != self.hidden:
+            if parent in self._folders and parent not in self.entries and name != ".git" and path != self.hidden:
                 by_rules[self._folders[parent].rules].append(path)
         found = []
         for rules, group in by_rules.items():
@@ -277,7 +278,10 @@ class Tree:
             names = []
             self._set(path, f"a folder that cannot be read ({error.strerror})")
         markers = {name: self._marker_stamp(path, name) for name in _MARKERS.intersection(names)}
-        if repository := self._repository_at(path, ".git" in markers):
+        if path and ".git" in markers and is_nested_worktree(Path(self._root + path)):
+            names = []
+            self._set(path, "another worktree of this repository")
+        elif repository := self._repository_at(path, ".git" in markers):
             rules = repository
         elif rules is self._plain and path and not ENVIRONMENT_MARKERS.isdisjoint(markers):
             rules = _NothingVisible()  # The folder is still watched, in case the marker goes.
