@@ -6,7 +6,7 @@ removed. A request's docstring and descriptions go to every agent in every sessi
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cg.protocol.operation import Reply, Request
 
@@ -85,6 +85,8 @@ class SearchReply(Reply, kw_only=True):
     page: Page
     total_is_exact: bool
     """False if the search ended once it had enough, so that `page.total` is a lower bound."""
+    routes: list[Route] = field(default_factory=list)
+    """On the first page: those that serve the query as a URL, or have it as a part of their path."""
 
 
 class Search(Request[SearchReply]):
@@ -175,6 +177,8 @@ class CallsReply(SymbolReply, kw_only=True):
     """Tests are counted even where they are not listed."""
     references: int = 0
     """For callers: the uses that are neither calls nor imports."""
+    routes: list[Route] = field(default_factory=list)
+    """For callers, on the first page: the routes that have it as handler or middleware."""
     page: Page
 
 
@@ -246,6 +250,8 @@ class ImpactReply(SymbolReply, kw_only=True):
     """The later pages, summed up by file, nearest first."""
     unfollowed: dict[str, int]
     """The nearest dependents, by id, that have possible calls, and how many. The walk does not follow those."""
+    routes: list[Route] = field(default_factory=list)
+    """On the first page: the routes whose handler or middleware is the symbol or one of its dependents."""
     page: Page
 
 

@@ -6,10 +6,10 @@ removed. A docstring's first paragraph and the descriptions go to every agent: k
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cg.protocol.operation import Reply, Request
-from cg.protocol.questions import FileProblem, Limit, Offset, Page
+from cg.protocol.questions import FileProblem, Limit, Offset, Page, Route
 
 Since = Annotated[str | None, Meta(description="Git ref; default HEAD.")]
 
@@ -119,6 +119,8 @@ class ChangesReply(Reply, kw_only=True):
     tests: list[str]
     """The first of the test files that `affected` names."""
     more_tests: bool
+    routes: list[Route] = field(default_factory=list)
+    """On the first page: the routes whose handler or middleware changed, or depends on what did."""
     unjudged: list[FileProblem]
     checked: bool
     """Whether `check` was asked for, which leaves out symbols and tests."""

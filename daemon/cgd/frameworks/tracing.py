@@ -134,6 +134,8 @@ class Tracer:
         match expression:
             case facts.Either():
                 return tuple(thing for each in expression.options for thing in self._trace(unit, each))
+            case facts.Fallback(first=facts.Result(), second=facts.Result()):  # One call, read in two ways.
+                return self._trace(unit, expression.first) + self._trace(unit, expression.second)
             case facts.Fallback():
                 return self._trace(unit, expression.first) or self._trace(unit, expression.second)
             case facts.Generic(base=inner) | facts.InRole(expression=inner):
@@ -148,6 +150,8 @@ class Tracer:
                 return self._sum(unit, (left, right), is_sure=True)
             case Intrinsic(name=facts.GROWN):
                 return self._sum(unit, expression.operands, is_sure=False)
+            case Intrinsic(name="annotation", operands=(_, *metadata)) if metadata:
+                return (Listed(tuple((unit, each) for each in metadata)),)
             case Intrinsic() if expression.name in _TRANSPARENT:
                 return self._trace(unit, expression.operands[0])
         return self._linked(unit, expression)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cg.protocol.questions import Call, CallCount, Callees, Callers, CallsReply
-from cgd.query import paging, structure, uses
+from cgd.query import paging, routes, structure, uses
 from cgd.query.sources import Sources
 from cgd.query.subject import Subject, subject_of
 from cgd.query.text.calls import callee_cost, caller_cost
@@ -41,7 +41,9 @@ def callers(snapshot: Snapshot, request: Callers) -> CallsReply:
     ]
     targets = [symbol.key for symbol in subject.symbols if EdgeKind.REFERENCES not in uses.running(symbol)]
     references = edges.incoming(snapshot, targets, [EdgeKind.REFERENCES])
-    return _reply(request, subject, sources, sites, references=sum(not uses.is_import(link) for link in references))
+    reply = _reply(request, subject, sources, sites, references=sum(not uses.is_import(link) for link in references))
+    reply.routes = [] if request.offset else routes.as_routes(routes.running(snapshot, subject.symbols))
+    return reply
 
 
 def _calls_of(snapshot: Snapshot, symbol: SymbolRow) -> Iterator[_Site]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cg.protocol.questions import Dependent, DependentCount, Impact, ImpactedFile, ImpactReply, Line
-from cgd.query import paging, structure
+from cgd.query import paging, routes, structure
 from cgd.query.dependents import DEAD_ENDS, RELATIONS, Reached, Walk
 from cgd.query.sources import Sources
 from cgd.query.subject import subject_of
@@ -48,7 +48,10 @@ def impact(snapshot: Snapshot, request: Impact) -> ImpactReply:
         paging.BUDGET - _SUMMARY_BUDGET,
     )
     notes = [f"The walk stopped after distance {min(stops)}: too much depends on this to go further."] if stops else []
+    parts = [part for origin in subject.symbols for part in (origin, *structure.written_in(snapshot, origin))]
+    affected = [] if request.offset else routes.affected(snapshot, parts, [entry.reached for entry in listed])
     return ImpactReply(
+        routes=routes.as_routes([row for row in affected if request.tests or not row.is_test]),
         dependents=dependents,
         counts=[
             DependentCount(origin=origin.id, distance=distance, relation=relation, is_test=is_test, count=count)

@@ -11,13 +11,17 @@ from cg.protocol.routing import Routes, RoutesReply
 from cgd.frameworks import patterns
 from cgd.frameworks.declarations import ANY, VERBS
 from cgd.query import paging
+from cgd.query.dependents import DEAD_ENDS, Reached, Walk
 from cgd.query.text.routes import route_cost
 from cgd.store.read import routes as stored
 from cgd.store.read.routes import RouteRow
+from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
 _LONGEST_PATTERN = 2000
 _MOST_NEAR = 5
+_MOST_DEPENDENTS = 3000
+_DEEPEST = 4
 
 
 def routes(snapshot: Snapshot, request: Routes) -> RoutesReply:
@@ -78,7 +82,8 @@ def _selected(rows: list[RouteRow], pattern: str) -> list[RouteRow]:
     served = serving(rows, pattern) if "/" in pattern else []
     if alike:
         served = [row for row in served if row in alike or not ("*}" in row.pattern or patterns.UNKNOWN in row.path)]
-    return served + [row for row in alike if row not in served]
+    first = set(map(id, served))
+    return served + [row for row in alike if id(row) not in first]
 
 
 def searched(snapshot: Snapshot, query: str) -> list[RouteRow]:
@@ -91,7 +96,38 @@ def searched(snapshot: Snapshot, query: str) -> list[RouteRow]:
     return [row for row in stored.containing(snapshot, f"/{text}") if f"/{text.lower()}/" in f"{row.path.lower()}/"]
 
 
-def affected(snapshot: Snapshot, reached: Mapping[str, Iterable[int] | None]) -> list[RouteRow]:
+def running(snapshot: Snapshot, symbols: Iterable[SymbolRow]) -> list[RouteRow]:
+    """Return the routes that have one of some symbols as handler or middleware."""
+    return _involving(snapshot, dict.fromkeys((each.id for each in symbols), ()))
+
+
+def affected(snapshot: Snapshot, changed: Iterable[SymbolRow], dependents: Iterable[Reached]) -> list[RouteRow]:
+    """Return the routes that run a changed symbol, or one that depends on it."""
+    if not stored.any_exist(snapshot):
+        return []
+    lines: dict[str, set[int]] = {}
+    for each in dependents:
+        if each.relation not in DEAD_ENDS:
+            lines.setdefault(each.symbol.id, set()).update(each.lines)
+    return _involving(snapshot, {**lines, **dict.fromkeys(each.id for each in changed)})
+
+
+def affected_by_edits(snapshot: Snapshot, changed: Sequence[SymbolRow]) -> tuple[list[RouteRow], list[str]]:
+    """Return the routes that some edited symbols affect, and a note if not all could be followed."""
+    dependents: list[Reached] = []
+    notes = []
+    for symbol in changed if stored.any_exist(snapshot) else ():
+        if len(dependents) > _MOST_DEPENDENTS:
+            notes.append("More routes may be affected: too much depends on the changes to follow it all.")
+            break
+        if not symbol.is_file and not symbol.is_test:
+            walk = Walk(snapshot, symbol)
+            walk.run(_DEEPEST, _MOST_DEPENDENTS)
+            dependents += walk.found
+    return [row for row in affected(snapshot, changed, dependents) if not row.is_test], notes
+
+
+def _involving(snapshot: Snapshot, reached: Mapping[str, Iterable[int] | None]) -> list[RouteRow]:
     """Return the routes that run some symbols, given by id with the lines that matter, or None for all."""
 
     def runs(row: RouteRow) -> bool:

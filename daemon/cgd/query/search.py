@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from cg.protocol.operation import UsageError
 from cg.protocol.questions import Match, Page, Search, SearchReply
-from cgd.query import naming, paths
+from cgd.query import naming, paths, routes
 from cgd.query.sources import shorten
 from cgd.query.views import symbol_fields
 from cgd.store.read import counts, symbols
@@ -50,7 +50,10 @@ def search(snapshot: Snapshot, request: Search) -> SearchReply:
     query = checked(request.query, "query")
     finder = finder_for(snapshot, request)
     hits, is_whole = find(finder, query, page_end(request))
-    return search_reply(finder, request, hits, is_whole)
+    reply = search_reply(finder, request, hits, is_whole)
+    if not (request.offset or request.kind or request.language or request.path):
+        reply.routes = routes.as_routes(routes.searched(snapshot, query))
+    return reply
 
 
 def page_end(request: Search) -> int:

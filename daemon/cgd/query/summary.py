@@ -6,13 +6,13 @@ Invariant: the summary is made of the module's own doc comment and of counts. No
 import posixpath
 from collections import Counter
 
-from cg.protocol.intel import Summary, SummaryReply, UsedSymbol
+from cg.protocol.intel import ModuleRoute, Summary, SummaryReply, UsedSymbol
 from cgd.query import naming, paths
 from cgd.query.search import checked, doc_start
 from cgd.query.subject import subject_of
 from cgd.query.text.common import counted
 from cgd.query.views import as_symbols, symbol_fields
-from cgd.store.read import files, modules, symbols
+from cgd.store.read import files, modules, routes, symbols
 from cgd.store.read.rows import FileRow
 from cgd.store.snapshot import Snapshot
 
@@ -46,6 +46,10 @@ def summary(snapshot: Snapshot, request: Summary) -> SummaryReply:
         top_symbols=[
             UsedSymbol(**symbol_fields(symbol), uses=users, summary=doc_start(snapshot, symbol))
             for symbol, users in modules.most_used(snapshot, keys, _MOST_SYMBOLS)
+        ],
+        routes=[
+            ModuleRoute(method=row.method, path=row.path, handler=row.handler)
+            for row in routes.in_files(snapshot, [row.path for row in rows])
         ],
         uses=uses,
         used_by=used_by,

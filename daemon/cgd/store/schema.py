@@ -108,7 +108,6 @@ CREATE TABLE routes(
     place INTEGER NOT NULL,             -- In that file's `route_plans.lines`.
     is_test INTEGER NOT NULL
 );
-CREATE INDEX routes_by_handler ON routes(handler);
 
 -- Text made by `words.searchable`. A symbol's body is its lines, less those of its members.
 CREATE VIRTUAL TABLE symbol_text USING fts5(

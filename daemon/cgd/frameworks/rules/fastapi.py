@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from cgd.facts import Call
+from cgd.facts import Call, InstanceOf
 from cgd.frameworks.declarations import VERBS, Mount, Prefix, Use
 from cgd.frameworks.handlers import Handler, public_id
 from cgd.frameworks.patterns import spelt
@@ -93,7 +93,9 @@ def _listed(reader: Reader, made: Made) -> tuple[str, ...]:
 
 def _in_signature(reader: Reader, function: Declared) -> tuple[str, ...]:
     """`Depends` has a use only in a signature, so it is enough that it stands under the decorators."""
-    return tuple(
+    aliases = [each.type.type for each in function.symbol.parameters if isinstance(each.type, InstanceOf)]
+    metadata = [item for each in aliases for item in reader.items(reader.trace(reader.unit, each))]
+    return tuple(name for each in metadata for name in _dependency(reader, each)) + tuple(
         name
         for index, call in reader.calls_in.get(function.index, ())
         if call.line >= function.symbol.name_line and callee_name(call) in _DEPENDS

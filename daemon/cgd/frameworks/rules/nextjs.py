@@ -8,7 +8,12 @@ from cgd.frameworks.reader import Reader
 from cgd.frameworks.shapes.files import FileRoutes, path_of
 from cgd.semantics.values import Module, Unit
 
-_CANDIDATE = re.compile(r"(?:^|/)(?:app/(?:.*/)?(?:page|route)|pages/.*(?<!\.d))\.[jt]sx?$")
+_CANDIDATE = re.compile(
+    r"(?:^|/)(?:app/(?:.*/)?(?:page|route|robots|sitemap|manifest|[\w-]*icon|\w+-image)|pages/.*(?<!\.d))\.[jt]sx?$"
+)
+_METADATA = {"robots": "robots.txt", "sitemap": "sitemap.xml", "manifest": "manifest.webmanifest"} | {
+    name: name for name in ("icon", "apple-icon", "opengraph-image", "twitter-image")
+}
 _NO_PAGES = frozenset({"_app", "_document", "_error", "_middleware"})
 
 
@@ -40,6 +45,8 @@ class NextJS(FileRoutes):
                 self.verb_exports(reader, path)
             elif stem == "page":
                 self.export(reader, "default", "GET", path)
+            elif stem in _METADATA and has_default:
+                self.export(reader, "default", "GET", self.join(path, _METADATA[stem]))
 
 
 FRAMEWORK = NextJS()

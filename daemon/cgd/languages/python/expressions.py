@@ -173,7 +173,9 @@ class Expressions(Annotations):
     def on_subscript(self, node: Node) -> Expr:
         base_node, keys = subscript_parts(node)
         if self.text(base_node.named_children[-1] if base_node.type == "attribute" else base_node) in TYPE_FORMS:
-            return Intrinsic("annotation", (self.annotation(node),))
+            first_call = len(self.calls)
+            declared = self.annotation(node)  # The calls in it are the metadata of `Annotated`, for frameworks.
+            return Intrinsic("annotation", (declared, *map(Result, range(first_call, len(self.calls)))))
         base = self.visit(base_node)
         values = tuple(map(self.visit, keys))
         if base is None or not keys:

@@ -8,13 +8,14 @@ from collections import Counter
 from cg.protocol.names import path_to_os
 from cg.protocol.questions import FileProblem
 from cg.protocol.reviewing import BrokenUse, ChangedFile, ChangedSymbol, Changes, ChangesReply
-from cgd.query import paging, structure, uses
+from cgd.query import paging, routes, structure, uses
 from cgd.query.review import baseline
 from cgd.query.review.selection import Selection, select
 from cgd.query.review.suites import Layout
 from cgd.query.sources import Sources
 from cgd.query.text.review import change_cost
 from cgd.store.read import edges, symbols
+from cgd.store.read.rows import SymbolRow
 from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.comparison import Break, Comparison, SymbolChange, compare
@@ -45,7 +46,10 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
     counts = Counter[str](each.change for each in changed)
     entries: list[Break | SymbolChange] = [*breaks, *changed]
     items, page = paging.cut(entries, request.offset, request.limit, make, change_cost, paging.BUDGET - _SUMMARY_BUDGET)
+    edited = [] if request.offset or request.check else _edited(snapshot, layout, comparison.symbols)
+    affected, route_notes = routes.affected_by_edits(snapshot, edited)
     return ChangesReply(
+        routes=routes.as_routes(affected),
         base=str(difference.base),
         files=[_as_file(snapshot, path, content) for path, content in difference.earlier.items()],
         broken=sum(each.sure for each in breaks),
@@ -58,8 +62,14 @@ def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
         unjudged=selection.unjudged,
         checked=request.check,
         page=page,
-        notes=[*difference.notes, *selection.notes, *sources.notes()],
+        notes=[*difference.notes, *selection.notes, *route_notes, *sources.notes()],
     )
+
+
+def _edited(snapshot: Snapshot, layout: Layout, changed: list[SymbolChange]) -> list[SymbolRow]:
+    ids = {each.id for each in changed}
+    files = filter(None, map(layout.files.get, sorted({each.file for each in changed})))
+    return [row for file in files for row in symbols.in_file(snapshot, file.key) if row.id in ids]
 
 
 def _outermost(changed: list[SymbolChange], layout: Layout) -> list[SymbolChange]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from cg.protocol.questions import Call, Callees, Callers, CallsReply, Symbol
 from cgd.query.text.common import counted, local_name, more, subjects, unknown
+from cgd.query.text.routes import mentioned
 
 _HEADINGS = {
     "direct": "Calls",
@@ -24,7 +25,7 @@ def callers_text(request: Callers, reply: CallsReply) -> list[str]:
         lines.append(f"{possible}: same name, not linked")
     if reply.references:
         lines.append(f"{counted(reply.references, 'other reference')}: see impact")
-    return lines + _sections(request, reply, _caller_lines)
+    return lines + mentioned("Routes", reply.routes) + _sections(request, reply, _caller_lines)
 
 
 def callees_text(request: Callees, reply: CallsReply) -> list[str]:

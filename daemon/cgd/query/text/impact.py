@@ -5,6 +5,7 @@ from itertools import groupby
 
 from cg.protocol.questions import Dependent, Impact, ImpactedFile, ImpactReply, Symbol
 from cgd.query.text.common import counted, local_name, more, subjects, unknown
+from cgd.query.text.routes import mentioned
 
 _HEADINGS = {
     "base": "It overrides",
@@ -41,6 +42,7 @@ def impact_text(request: Impact, reply: ImpactReply) -> list[str]:
         previous = dependent
     lines += _remaining("The rest, by file", [file for file in reply.remaining_files if not file.is_test])
     lines += _remaining("The rest, by test file", [file for file in reply.remaining_files if file.is_test])
+    lines += mentioned("Affected routes", reply.routes)
     if reply.unfollowed:
         names = ", ".join(f"{name.rpartition('#')[2]} ({count})" for name, count in reply.unfollowed.items())
         lines.append(f"More may depend on it through possible calls, such as those of {names}")

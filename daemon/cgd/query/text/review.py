@@ -16,6 +16,7 @@ from cg.protocol.reviewing import (
 )
 from cgd.query.sources import shorten
 from cgd.query.text.common import counted, local_name, more, tally
+from cgd.query.text.routes import mentioned
 
 _SHORT_ID = 10
 _LONGEST_CHAIN = 5
@@ -82,6 +83,7 @@ def changes_text(request: Changes, reply: ChangesReply) -> list[str]:
         lines += _written(entry, previous)
         previous = entry
     if not reply.checked and not reply.page.offset:
+        lines += mentioned("Affected routes", reply.routes)
         lines.append(_tests(reply))
     return [
         *lines,

@@ -46,7 +46,7 @@ def _written(route: Route, previous: Route | None) -> list[str]:
         if ours != theirs:
             break
         shared += 1
-    names = [each.rpartition("#")[2] for each in route.middleware]
+    names = [each.rpartition("#")[2] if "#" in each else ".".join(each.split(".")[-2:]) for each in route.middleware]
     if shared > 2:
         names[:shared] = [f"the first {shared} above"]
     return [_line(route), f"  via {', '.join(names)}"]

@@ -2,6 +2,7 @@
 
 from cg.protocol.questions import Search, SearchReply
 from cgd.query.text.common import headline, more
+from cgd.query.text.routes import mentioned
 
 _HEADINGS = {"doc": "In docs and signatures:", "typo": "No match. Near names:"}
 _MOST_SUMMARIES = 5
@@ -9,7 +10,7 @@ _MOST_SUMMARIES = 5
 
 def search_text(request: Search, reply: SearchReply) -> list[str]:
     if not reply.page.total:
-        return ["No symbol matches."]
+        return mentioned("Routes", reply.routes) or ["No symbol matches."]
     lines = []
     previous = None
     for rank, match in enumerate(reply.results):
@@ -19,4 +20,6 @@ def search_text(request: Search, reply: SearchReply) -> list[str]:
         lines.append(headline(match) + (f" ({match.score:.2f})" if match.match == "meaning" else ""))
         if match.summary and (match.match == "doc" or rank < _MOST_SUMMARIES):
             lines.append(f"  {match.summary}")
+    found = mentioned("Routes", reply.routes)
+    lines = found + lines if "/" in request.query else lines + found
     return lines + more(reply.page, "more" if reply.total_is_exact else "or more left")

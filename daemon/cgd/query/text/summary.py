@@ -5,6 +5,7 @@ from cgd.query.sources import shorten
 from cgd.query.text.common import counted, headline
 
 _MOST_FILES = 8
+_MOST_ROUTES = 20
 _LONGEST_NAME = 160
 
 
@@ -17,7 +18,9 @@ def summary_text(request: Summary, reply: SummaryReply) -> list[str]:
         lines.append(headline(symbol) + (f" (used by {counted(symbol.uses, 'file')})" if symbol.uses else ""))
         if symbol.summary:
             lines.append(f"  {symbol.summary}")
-    lines += [f"{route.method} {route.path} {route.handler or ''}".rstrip() for route in reply.routes]
+    lines += [f"{route.method} {route.path} {route.handler or ''}".rstrip() for route in reply.routes[:_MOST_ROUTES]]
+    if len(reply.routes) > _MOST_ROUTES:
+        lines.append(f"and {counted(len(reply.routes) - _MOST_ROUTES, 'more route')}")
     return lines + _files("Uses", list(reply.uses)) + _files("Used by", list(reply.used_by))
 
 

@@ -53,10 +53,6 @@ def containing(snapshot: Snapshot, text: str) -> list[RouteRow]:
     return _rows(snapshot, "instr(lower(r.path), lower(?))", text)
 
 
-def handled_by(snapshot: Snapshot, ids: Iterable[str]) -> list[RouteRow]:
-    return _rows(snapshot, "handler IN (SELECT value FROM json_each(?))", as_list(ids))
-
-
 def involving(snapshot: Snapshot, ids: Iterable[str]) -> list[RouteRow]:
     """Return the routes that have one of some symbols as handler or middleware, or no handler and it as source."""
     listed = "(SELECT value FROM json_each(?1))"

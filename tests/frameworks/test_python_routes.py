@@ -1,0 +1,139 @@
+"""Each project's routes are compared whole, so a look-alike that became a route fails."""
+
+
+def test_django(routes_of):
+    assert routes_of(
+        {
+            "site_/settings.py": 'ROOT_URLCONF = "site_.urls"\n',
+            "site_/urls.py": """
+from django.contrib import admin
+from django.urls import include, path, re_path
+from rest_framework.routers import DefaultRouter
+from shop import views
+from shop.urls import extra
+API = "api/"
+router = DefaultRouter()
+router.register("orders", views.Orders)
+urlpatterns = [path("a/", include("shop.urls")), path("b/", include((extra, "shop")))] + [
+    path("admin/", admin.site.urls)]
+urlpatterns += [path(API + "v1/", include(router.urls))]
+urlpatterns.append(re_path(r"^old/(?P<year>[0-9]{4})/(?:all/)?x\\.html$", missing))
+""",
+            "shop/urls.py": """
+from django.contrib.auth.decorators import login_required
+from django.urls import path
+from . import views
+extra = [path("<int:pk>/", views.show)]
+urlpatterns = [*extra, path("cart/", login_required(views.Cart.as_view()))]
+""",
+            "loose/urls.py": "from django.urls import path\nfrom shop.views import show\n"
+            "urlpatterns = [path('x', show)]\n",
+            "shop/views.py": """
+from django.views import View
+from django.views.decorators.http import require_POST
+from rest_framework import viewsets
+from rest_framework.decorators import action
+@require_POST
+def show(request, pk): ...
+class Cart(View):
+    def get(self, request): ...
+class Orders(viewsets.ReadOnlyModelViewSet):
+    lookup_field = "code"
+    def list(self, request): ...
+    @action(detail=True, methods=["post"])
+    def cancel(self, request): ...
+""",
+            "other.py": "from os import path\nurlpatterns = [path('no/', print)]\n",
+        }
+    ) == {
+        "POST /a/{pk}/ show",
+        "POST /b/{pk}/ show",
+        "GET /a/cart/ Cart.get login_required",
+        "ANY /admin/{?} -",
+        "GET /api/v1/orders/ Orders.list",
+        "GET /api/v1/orders/{code}/ Orders",
+        "POST /api/v1/orders/{code}/cancel/ Orders.cancel",
+        "ANY /old/{year}/all/x.html -",
+        "POST /{?}/x show",
+    }
+
+
+def test_flask(routes_of):
+    assert routes_of(
+        {
+            "app.py": """
+import os
+from flask import Blueprint, Flask
+from flask.views import MethodView
+from parts import bp, attach
+class Item(MethodView):
+    def get(self): ...
+    def delete(self): ...
+def make() -> Blueprint:
+    made = Blueprint("made", __name__)
+    made.add_url_rule("/item/<int:id>", view_func=Item.as_view("item"))
+    return made
+def create_app():
+    app = Flask(__name__)
+    app.register_blueprint(bp)
+    app.register_blueprint(bp, url_prefix="/other")
+    app.register_blueprint(make(), url_prefix=os.environ["AT"])
+    attach(app)
+    return app
+""",
+            "parts.py": """
+from flask import Blueprint
+bp: Blueprint = Blueprint("bp", __name__, url_prefix="/own")
+@bp.before_request
+def check(): ...
+def attach(target):
+    @target.route("/late", methods=["PUT"])
+    def late(): ...
+def never(target):
+    @target.route("/never")
+    def nothing(): ...
+""",
+            "views.py": """
+from parts import bp
+from auth import needs_login, api
+@bp.get("/")
+@needs_login
+def home():
+    api.post("/users")
+""",
+        }
+    ) == {
+        "GET /own/ home check needs_login",
+        "GET /other/ home check needs_login",
+        "PUT /late attach.late",
+        "GET /{?}/item/{id} Item.get",
+        "DELETE /{?}/item/{id} Item.delete",
+    }
+
+
+def test_fastapi(routes_of):
+    assert routes_of(
+        {
+            "config.py": 'class Settings:\n    API: str = "/api"\nsettings = Settings()\n',
+            "deps.py": "from typing import Annotated\nfrom fastapi import Depends\ndef user(): ...\n"
+            "User = Annotated[str, Depends(user)]\n",
+            "main.py": """
+from typing import Annotated
+from fastapi import APIRouter, Depends, FastAPI
+from config import settings
+from deps import User
+def outer(): ...
+def db(): ...
+def page(): ...
+app, sub = FastAPI(), FastAPI()
+a = APIRouter(prefix="/a")
+b = APIRouter(prefix="/b")
+a.include_router(b)
+b.include_router(a)
+@b.get("/{name:path}")
+def read(who: User, at: Annotated[int, Depends(page)], session=Depends(db)): ...
+sub.include_router(a, prefix=f"{settings.API}/v1", dependencies=[Depends(outer)])
+app.mount("/sub", sub)
+""",
+        }
+    ) == {"GET /sub/api/v1/a/b/{name} read outer user page db"}
