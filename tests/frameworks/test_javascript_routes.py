@@ -134,8 +134,10 @@ def test_react_router(routes_of):
 import { Guard, Home, User } from "./pages";
 export const users: RouteObject[] = [{ index: true, Component: Home },
   { path: ":id", element: <Guard><User /></Guard> }];
+export const later = [{ path: "/later", lazy: () => import("./later") }];
 export const menu = [{ path: "/not-a-route", element: <Home /> }];
 """,
+            "later.tsx": "export function Component() {}\n",
             "pages.tsx": """
 import { Route, Routes } from "react-router-dom";
 export function Guard() {} export function Home() {} export function User() {}
@@ -145,13 +147,14 @@ export function Admin() {
 """,
             "main.tsx": """
 import { createBrowserRouter } from "react-router-dom";
-import { users } from "./table";
+import { later, users } from "./table";
 import { Admin } from "./pages";
-createBrowserRouter([{ path: "/users", children: users },
+createBrowserRouter([{ path: "/users", children: users }, ...later,
   { path: "/admin/*", element: <Admin /> }], { basename: "/ui" });
 """,
         }
     ) == {
+        "GET /ui/later Component",
         "GET /ui/users Home",
         "GET /ui/users/{id} User Guard",
         "GET /ui/admin/{rest} Admin",

@@ -78,6 +78,7 @@ def create_app():
     app.register_blueprint(bp)
     app.register_blueprint(bp, url_prefix="/other")
     app.register_blueprint(make(), url_prefix=os.environ["AT"])
+    app.add_url_rule("/open", view_func=make, methods=os.environ["VERBS"].split())
     attach(app)
     return app
 """,
@@ -105,6 +106,7 @@ def home():
     ) == {
         "GET /own/ home check needs_login",
         "GET /other/ home check needs_login",
+        "ANY /open make",
         "PUT /late attach.late",
         "GET /{?}/item/{id} Item.get",
         "DELETE /{?}/item/{id} Item.delete",

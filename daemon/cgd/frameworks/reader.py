@@ -9,9 +9,9 @@ from functools import cached_property, partial
 
 from cgd.facts import Call, Expr, Generic, Is, Result, Role
 from cgd.frameworks import handlers
-from cgd.frameworks.declarations import Declaration, Endpoint, Lines
+from cgd.frameworks.declarations import ANY, Declaration, Endpoint, Lines
 from cgd.frameworks.handlers import Handler, public_id
-from cgd.frameworks.patterns import UNKNOWN
+from cgd.frameworks.patterns import UNKNOWN, spelt
 from cgd.frameworks.things import Listed, Made, Outside, Passed, Text, Things
 from cgd.frameworks.tracing import Tracer, iterated
 from cgd.link import keys
@@ -146,6 +146,15 @@ class Reader(Tracer):
     def texts(self, things: Things) -> list[str]:
         """Return a text, or the texts in a list."""
         return [each.value for each in self.items(things) if isinstance(each, Text)]
+
+    def methods(self, made: Made, keyword: str) -> list[str]:
+        """Return the HTTP methods that a call lists. If they cannot be worked out, it may serve any."""
+        return self.texts(self.given(made, None, keyword)) or [ANY] * is_given(made.call, keyword)
+
+    def paths(self, things: Things) -> list[str]:
+        """Return the patterns of a path, or of a list of them."""
+        text = self.text(things)
+        return [spelt(each) for each in ([text] if text is not None else self.texts(things) or [UNKNOWN])]
 
     def entries(self, owner: Value, name: str) -> Entries:
         self.linker.memo.begin_question()

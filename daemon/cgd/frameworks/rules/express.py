@@ -4,7 +4,6 @@ from types import MappingProxyType
 
 from cgd.facts import Call, Concat, Defined, Literal, Member, Result
 from cgd.frameworks.declarations import ANY, VERBS, Mount, Use
-from cgd.frameworks.patterns import UNKNOWN, spelt
 from cgd.frameworks.reader import Reader
 from cgd.frameworks.shapes.routers import RouterObjects, looks_like_router
 from cgd.frameworks.things import Attribute, Made, Outside, Passed, symbol_of
@@ -35,7 +34,7 @@ class Express(RouterObjects):
 
     def called(self, reader: Reader, made: Made, router: str, method: str) -> None:
         has_path = _starts_with_path(reader, made) if method == "use" else not _is_on_route(made)
-        paths = _paths(reader, made) if has_path else [""]
+        paths = reader.paths(reader.given(made, 0)) if has_path else [""]
         chain = list(reader.flattened(made.unit, made.call.arguments[has_path:]))
         for path in paths:
             if method == "route":
@@ -55,12 +54,6 @@ class Express(RouterObjects):
             elif chain:  # `app.get("env")` reads a setting.
                 middleware = [reader.label(*each) for each in chain[:-1]]
                 reader.endpoint(router, [_METHODS[method]], path, reader.handler(*chain[-1]), made.call, middleware)
-
-
-def _paths(reader: Reader, made: Made) -> list[str]:
-    first = reader.given(made, 0)
-    text = reader.text(first)
-    return [spelt(each) for each in ([text] if text is not None else reader.texts(first) or [UNKNOWN])]
 
 
 def _starts_with_path(reader: Reader, made: Made) -> bool:

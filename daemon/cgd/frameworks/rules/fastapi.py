@@ -59,7 +59,7 @@ class FastAPI(RouterObjects):
             self._route(reader, made, router, method)
 
     def _route(self, reader: Reader, made: Made, router: str, method: str) -> None:
-        methods = [_SHORTCUTS[method]] if method in _SHORTCUTS else reader.texts(reader.given(made, None, "methods"))
+        methods = [_SHORTCUTS[method]] if method in _SHORTCUTS else reader.methods(made, "methods")
         middleware = _listed(reader, made)
         if function := reader.decorated.get(made.index):
             handler = Handler(function)

@@ -45,7 +45,7 @@ class Flask(RouterObjects):
 
     def _rule(self, reader: Reader, made: Made, router: str, method: str) -> None:
         path = spelt(reader.path(made, 0, "rule"))
-        methods = [method] if method in _SHORTCUTS else reader.texts(reader.given(made, None, "methods"))
+        methods = [method] if method in _SHORTCUTS else reader.methods(made, "methods")
         if method != "add_url_rule":
             view = reader.decorated.get(made.index)
             middleware = inner_decorators(reader, view, made, self.methods) if view else ()

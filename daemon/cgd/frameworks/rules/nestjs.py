@@ -49,11 +49,6 @@ class NestJS(Framework):
         return [self.join(self.join(prefix, each), path).rstrip("/") for each in versions]
 
 
-def _paths(reader: Reader, things: Things) -> list[str]:
-    text = reader.text(things)
-    return [spelt(each) for each in ([text] if text is not None else reader.texts(things) or [UNKNOWN])]
-
-
 def _versions(reader: Reader, things: Things) -> tuple[str, ...]:
     """`VERSION_NEUTRAL` is the empty version."""
     found = [each for each in reader.items(things) if isinstance(each, Text | Outside)]
@@ -69,9 +64,9 @@ def _controller(reader: Reader, owner: Declared, made: Made, found: list[Decorat
     key, options = reader.key(owner), reader.given(made, 0)
     reader.declare(Router(key))
     if any(isinstance(each, Instance) for each in options):
-        paths = _paths(reader, reader.member(options, "path")) if reader.has(options, "path") else []
+        paths = reader.paths(reader.member(options, "path")) if reader.has(options, "path") else []
     else:
-        paths = _paths(reader, options) if made.call.arguments else []
+        paths = reader.paths(options) if made.call.arguments else []
     for path in paths:
         reader.declare(Prefix(key, path))
     if reader.has(options, "version"):
@@ -86,7 +81,7 @@ def _controller(reader: Reader, owner: Declared, made: Made, found: list[Decorat
             if name in _METHODS:
                 at = route.call if route.unit is reader.unit else owner
                 guards = _guards(reader, found) + _guards(reader, own)
-                for path in _paths(reader, reader.given(route, 0)) if route.call.arguments else [""]:
+                for path in reader.paths(reader.given(route, 0)) if route.call.arguments else [""]:
                     reader.endpoint(router, [_METHODS[name]], path, Handler(method), at, guards)
 
 

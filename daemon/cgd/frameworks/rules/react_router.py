@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from cgd.facts import NONE, Calling, Is, Symbol
+from cgd.facts import NONE, Calling, Is, Member, Symbol
 from cgd.frameworks.declarations import Mount, Router
 from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import spelt
 from cgd.frameworks.reader import Reader, callee_name
 from cgd.frameworks.shapes.tables import Tables
 from cgd.frameworks.things import Made, Thing, Things
-from cgd.semantics.values import Instance, Unit
+from cgd.semantics.values import Function, Instance, Module, Unit
 
 _TABLES = frozenset({"createBrowserRouter", "createHashRouter", "createMemoryRouter", "useRoutes"})
 _HOLDERS = frozenset({"Routes", "Switch"})
@@ -74,6 +74,7 @@ class ReactRouter(Tables):
         handler = _element(reader, reader.member(route, "element") or (() if is_parent else children))
         for name in ("Component", "component"):
             handler = handler if handler.symbol else reader.member_handler(record, name)
+        handler = handler if handler.symbol else _lazy(reader, reader.member(route, "lazy"))
         if handler.symbol and path.endswith("{rest*}"):
             reader.declare(Mount(key, reader.key(handler.symbol), path.removesuffix("{rest*}")))
         if reader.has(route, "action"):
@@ -99,6 +100,17 @@ def _may_be_route(unit: Unit, symbol: Symbol) -> bool:
         return False
     names = unit.facts.scopes[symbol.members].names
     return not _PLACES.isdisjoint(names) and not _CONTENTS.isdisjoint(names)
+
+
+def _lazy(reader: Reader, loaders: Things) -> Handler:
+    """Return the component of the module that `() => import("./page")` loads, whatever `then` makes of it."""
+    loaded = [each for loader in loaders if isinstance(loader, Function) for each in reader.result(loader)]
+    for each in list(loaded):
+        if isinstance(each, Made) and isinstance(callee := each.call.callee, Member) and callee.name == "then":
+            loaded += reader.trace(each.unit, callee.base)
+    modules = [each for each in loaded if isinstance(each, Module)]
+    found = (reader.member_handler(module, name) for module in modules for name in ("Component", "default"))
+    return next((each for each in found if each.id), Handler())
 
 
 def _has_index(reader: Reader, children: Things) -> bool:
