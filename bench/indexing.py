@@ -87,7 +87,7 @@ def catching_up() -> Iterator[Figure]:
     """A restart with nothing changed, and a branch switch that changes 5% of Django's files."""
     with started(Cg.program) as tool:
         root = tool.copy(tree("django-full"))
-        _make_branch(tool, root)
+        make_branch(tool, root)
         time.sleep(3)  # A stamp as young as its index is not trusted, and the file would be hashed again.
         first = seconds(tool.index, root)
         tool.stop()
@@ -101,7 +101,7 @@ def catching_up() -> Iterator[Figure]:
         yield Figure("Branch switch that changes 5% of the files", switch, "s", "first index", first, 0.25)
 
 
-def _make_branch(tool: Tool, root: Path) -> None:
+def make_branch(tool: Tool, root: Path) -> None:
     """In each chosen file, all lines move, a function is added, and the last that there was is renamed."""
 
     def git(*words: str) -> None:

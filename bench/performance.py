@@ -12,6 +12,7 @@ import indexing
 import kernel
 import processes
 import serving
+import workspaces
 from corpora import CorpusError
 from figures import Figure
 from tools import ToolError
@@ -26,6 +27,8 @@ _USUAL: list[Callable[[], Iterator[Figure]]] = [
     serving.contention,
     endurance.idle,
     endurance.many_edits,
+    workspaces.worktree,
+    workspaces.many_idle,
 ]
 _BY_NAME = {each.__name__: each for each in (*_USUAL, kernel.linux)}
 

@@ -72,6 +72,7 @@ class Client:
     summary = _method(intel.Summary)
     why = _method(inside.Why)
     stats = _method(inside.Stats)
+    gc = _method(workspaces.Gc)
     config_show = _method(inside.ConfigShow)
     config_set = _method(inside.ConfigSet)
     config_unset = _method(inside.ConfigUnset)

@@ -37,7 +37,8 @@ def main() -> int:
         else:
             folder = os.path.join(working_folder(), os.path.expanduser(options.get("--project", "")))
             toolsets = [name.strip() for name in options.get("--tools", "graph").split(",")]
-            Relay(Home(), {"folder": path_to_text(folder), "toolsets": toolsets}).run()
+            places = {"folder": path_to_text(folder), "started_in": path_to_text(working_folder())}
+            Relay(Home(), {**places, "toolsets": toolsets}).run()
     except UsageError as error:
         print(f"Error: {error}\nTry 'cg-mcp --help' for help.", file=sys.stderr)
         return 2

@@ -9,7 +9,7 @@ from cg.protocol.paths import Path
 from cg.protocol.questions import QUESTIONS
 from cg.protocol.reviewing import Affected, Changes
 from cg.protocol.routing import Routes
-from cg.protocol.workspaces import Export, Index, Init, Remove, Status, Sync
+from cg.protocol.workspaces import Export, Gc, Index, Init, Remove, Status, Sync
 
 OPERATIONS: tuple[type[AnyRequest], ...] = (
     Init,
@@ -32,6 +32,7 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Sync,
     Index,
     Remove,
+    Gc,
 )
 
 _PARTS_OF_COMMANDS: tuple[type[AnyRequest], ...] = (Checkup, Complete)

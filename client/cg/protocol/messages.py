@@ -21,6 +21,8 @@ class Editor(msgspec.Struct, kw_only=True):
     folder: str
     """The shim's `--project`, or else its current folder."""
     toolsets: list[str]
+    started_in: str | None = None
+    """The shim's current folder."""
 
 
 class Hello(msgspec.Struct, kw_only=True):

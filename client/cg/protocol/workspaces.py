@@ -3,7 +3,7 @@
 Invariant: the replies are the `--json` formats, so a field may be added but never renamed or removed.
 """
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field
 
@@ -19,6 +19,10 @@ class IndexReply(Reply, kw_only=True):
     parsed: int
     linked: int
     rebuilt: bool
+    started_from: str | None = None
+    """The workspace whose index a new one was made from."""
+    moved: bool = False
+    """Whether that was this project before it was moved. It is then no longer registered."""
     seconds: float
     totals: Totals | None
 
@@ -55,6 +59,33 @@ class Remove(Request[RemoveReply]):
     read_only = False
 
 
+class Freed(Struct, kw_only=True):
+    root: str | None
+    """Null for an index that belongs to no workspace."""
+    index: str
+    size_bytes: int
+
+
+class GcReply(Reply, kw_only=True):
+    removed: list[Freed]
+    freed_bytes: int
+
+
+class Gc(Request[GcReply]):
+    """Forget the workspaces whose folders are gone, and delete their indexes.
+
+    A folder on a disk that is not mounted counts as gone. Indexes that belong to no workspace are deleted too.
+    """
+
+    command = "gc"
+    reply = GcReply
+    spellings: ClassVar[dict[str, str | None]] = {"project": None}
+    example = "cg gc --dry-run"
+    read_only = False
+
+    dry_run: Annotated[bool, Meta(description="Only say what would be removed.")] = False
+
+
 class Index(Request[IndexReply]):
     """Rebuild a workspace's index from nothing.
 
@@ -89,7 +120,11 @@ class Sync(Request[IndexReply]):
 class WorkspaceStatus(Struct, kw_only=True):
     root: str
     state: str
-    """`ready`, `indexing`, `missing` or `failed`."""
+    """`ready`, `indexing`, `idle`, `missing` or `failed`."""
+    repository: str | None = None
+    """The folder of its repository's main worktree, the same for all of that repository's."""
+    branch: str | None = None
+    """The start of the commit's name, if it is on no branch."""
     problem: str | None
     progress: Progress | None
     """How far indexing has come, while it runs."""

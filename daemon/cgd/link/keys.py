@@ -75,3 +75,7 @@ def checksums(keys: Iterable[int]) -> frozenset[int]:
 
 def touches(packed: bytes, changed: frozenset[int]) -> bool:
     return not changed.isdisjoint(memoryview(packed).cast("I"))
+
+
+def touched_among(packs: Iterable[bytes], changed: frozenset[int]) -> set[int]:
+    return {key for packed in packs for key in changed.intersection(memoryview(packed).cast("I"))}

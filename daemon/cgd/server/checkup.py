@@ -27,7 +27,7 @@ _INOTIFY_LIMITS = Path("/proc/sys/fs/inotify")
 
 
 async def checkup(request: Checkup, caller: Caller) -> CheckupReply:
-    problems = (await status(Status(), caller)).notes  # This also has each index catch up.
+    problems = (await status(Status(), caller)).notes  # This also has each watched index catch up.
     workspaces = caller.service.workspaces.all()
     settings = [Check("settings", False, problem, "Correct that, and check with `cg status`.") for problem in problems]
     checks = [*await _grammars(), _git(), *_watching(workspaces), *(settings or [Check("settings", True, "all valid")])]
@@ -82,6 +82,8 @@ async def _index(workspace: Workspace) -> Check:
     damage = await workspace.peek(first_damage)
     if damage is None and state.state == "indexing":
         return Check("index", True, f"{root}: being built")
+    if damage is None and state.state == "idle":
+        return Check("index", True, f"{root}: will be built when it is next asked")
     if problem := state.problem or ("its index cannot be read" if damage is None else damage):
         return Check("index", False, f"{root}: {problem}", f"Run `cg index {shlex.quote(root)}`.")
     return Check("index", True, f"{root}: sound, {state.size_bytes / 1e6:,.1f} MB")

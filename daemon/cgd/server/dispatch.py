@@ -64,6 +64,7 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     workspaces.Index: Handler(indexing.index, indexing.render_index),
     workspaces.Sync: Handler(indexing.sync, indexing.render_sync),
     workspaces.Remove: Handler(indexing.remove, indexing.render_remove),
+    workspaces.Gc: Handler(indexing.gc, indexing.render_gc),
     workspaces.Status: Handler(status.status, status.render_status),
     reviewing.Affected: Handler(_affected, catalog.render),
     ConfigShow: Handler(config.show, config.render),

@@ -1,20 +1,20 @@
-"""The operations that change an index or the registry: init, index, sync and remove."""
+"""The operations that change an index or the registry: init, index, sync, remove and gc."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from cg.protocol.names import path_to_text
-from cg.protocol.workspaces import Index, IndexReply, Init, Remove, RemoveReply, Sync
+from cg.protocol.names import path_to_os, path_to_text
+from cg.protocol.workspaces import Freed, Gc, GcReply, Index, IndexReply, Init, Remove, RemoveReply, Sync
 from cgd.query.statistics import totals
 from cgd.server.service import Caller, local_path
-from cgd.server.text import counted
+from cgd.server.text import counted, megabytes
+from cgd.workspace import kinship
 from cgd.workspace.manager import Workspace
 
 
 async def init(request: Init, caller: Caller) -> IndexReply:
     workspace = await caller.service.workspaces.add(caller.project(request), force=request.force)
-    caller.service.count_editors()
     return await _catch_up(workspace, caller)
 
 
@@ -30,9 +30,17 @@ async def sync(request: Sync, caller: Caller) -> IndexReply:
 
 
 async def remove(request: Remove, caller: Caller) -> RemoveReply:
-    root = await caller.service.workspaces.remove(caller.workspace(request).root)
-    caller.service.count_editors()
+    root = caller.workspace(request).root
+    await caller.service.workspaces.remove(root)
     return RemoveReply(root=path_to_text(str(root)))
+
+
+async def gc(request: Gc, caller: Caller) -> GcReply:
+    removed = [
+        Freed(root=path_to_text(str(root)) if root else None, index=path_to_text(str(index)), size_bytes=size)
+        for root, index, size in await caller.service.workspaces.collect(dry_run=request.dry_run)
+    ]
+    return GcReply(removed=removed, freed_bytes=sum(each.size_bytes for each in removed))
 
 
 async def _catch_up(
@@ -40,12 +48,17 @@ async def _catch_up(
 ) -> IndexReply:
     began = time.monotonic()
     done = await workspace.sync(files, rebuild=rebuild, progress=caller.progress)
+    former = Path(path_to_os(done.started_from or "/"))
+    if moved := done.moved and kinship.is_gone(former):
+        await caller.service.workspaces.remove(former)
     return IndexReply(
         root=path_to_text(str(workspace.root)),
         changed=done.changed,
         parsed=done.parsed,
         linked=done.linked,
         rebuilt=done.rebuilt,
+        started_from=done.started_from,
+        moved=moved,
         seconds=round(time.monotonic() - began, 3),
         totals=await workspace.peek(totals),
     )
@@ -53,6 +66,9 @@ async def _catch_up(
 
 def render_index(request: Init | Index, reply: IndexReply) -> str:
     text = f"Indexed {reply.root} in {reply.seconds:.1f} s"
+    if reply.started_from:
+        origin = "moved from" if reply.moved else "starting from"
+        text += f" ({origin} {reply.started_from}; {counted(reply.parsed, 'file')} parsed)"
     if (held := reply.totals) is None:
         return f"{text}."
     if not held.files:
@@ -65,6 +81,18 @@ def render_sync(request: Sync, reply: IndexReply) -> str:
         return f"{reply.root} is up to date."
     work = f"{counted(len(reply.changed), 'file')} changed, {reply.parsed:,} parsed, {reply.linked:,} linked"
     return f"{reply.root} is up to date: {work}."
+
+
+def render_gc(request: Gc, reply: GcReply) -> str:
+    if not reply.removed:
+        return "Nothing to remove: every index has its folder."
+    remove, free = ("Would remove", "Would free") if request.dry_run else ("Removed", "Freed")
+    lines = [
+        f"{remove} {f'the index of {each.root}, which is gone' if each.root else f'{each.index}, of no workspace'}"
+        f" ({megabytes(each.size_bytes)})."
+        for each in reply.removed
+    ]
+    return "\n".join([*lines, f"{free} {megabytes(reply.freed_bytes)}."])
 
 
 def render_remove(request: Remove, reply: RemoveReply) -> str:

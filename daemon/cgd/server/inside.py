@@ -67,7 +67,7 @@ async def watch(request: Watch, caller: Caller) -> Reply:
         sender.close()
 
     root = path_to_text(str(workspace.root))
-    with caller.service.workspaces.listening(note), sender, batches:
+    with workspace.attended(), caller.service.workspaces.listening(note), sender, batches:
         await _send(caller, {"watching": root}, f"Watching {root}. Ctrl-C ends it.")
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(end_with_workspace)

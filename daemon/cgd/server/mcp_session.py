@@ -24,7 +24,7 @@ from cg.protocol.version import VERSION
 from cgd.server import intel, tools
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
 from cgd.server.dispatch import perform, render
-from cgd.server.service import Caller, Service, local_path
+from cgd.server.service import Caller, Service, editor_folder
 from cgd.server.text import printable, progress_text
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ Context = ServerRequestContext[Any]
 
 
 async def serve(channel: Channel, service: Service, editor: Editor) -> None:
-    session = _Session(Caller(service, local_path(editor.folder), is_editor=True), editor.toolsets)
+    session = _Session(Caller(service, editor_folder(editor), is_editor=True), editor.toolsets)
     server = Server(
         "codegraphd",
         version=VERSION,

@@ -2,21 +2,20 @@
 
 import os
 import time
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.home import Home
-from cg.protocol.messages import Form
+from cg.protocol.messages import Editor, Form
 from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.parameters import AnyRequest
 from cgd.embeddings.embedder import Embedder
 from cgd.server.latencies import Latencies
 from cgd.store.snapshot import Snapshot
+from cgd.workspace import kinship
 from cgd.workspace.jobs import Progress
 from cgd.workspace.manager import Workspace, Workspaces
 
@@ -33,6 +32,12 @@ def local_path(text: str, base: Path = Path("/")) -> Path:
     return Path(os.path.normpath(base / name))
 
 
+def editor_folder(editor: Editor) -> Path:
+    """Return the folder that an editor is served from."""
+    folder = local_path(editor.folder)
+    return kinship.as_seen_from(folder, local_path(editor.started_in)) if editor.started_in else folder
+
+
 class Service:
     def __init__(self, home: Home, workspaces: Workspaces, embedder: Embedder) -> None:
         self.home = home
@@ -40,27 +45,6 @@ class Service:
         self.embedder = embedder
         self.latencies = Latencies()
         self.started = time.time()
-        self._editor_folders: list[Path] = []
-
-    @contextmanager
-    def editor_attached(self, folder: str) -> Iterator[None]:
-        path = local_path(folder)
-        self._editor_folders.append(path)
-        self.count_editors()
-        try:
-            yield
-        finally:
-            self._editor_folders.remove(path)
-            self.count_editors()
-
-    def count_editors(self) -> None:
-        """Count afresh, since an editor may have connected before its folder was registered."""
-        counts: Counter[Path] = Counter()
-        for folder in self._editor_folders:
-            with suppress(OperationError):
-                counts[self.workspaces.find(folder).root] += 1
-        for workspace in self.workspaces.all():
-            workspace.editors = counts[workspace.root]
 
 
 async def _no_stream(text: str) -> None:
@@ -82,10 +66,13 @@ class Caller:
         return local_path(request.project or ".", self.folder)
 
     def workspace(self, request: AnyRequest) -> Workspace:
-        """Return the workspace asked about. A misspelt path must not get the answer of the one around it."""
+        """Return the workspace asked about.
+
+        A misspelt path must not get the answer of the one around it, nor an editor whose worktree was removed.
+        """
         path = self.project(request)
         workspace = self.service.workspaces.find(path)
-        if request.project and not os.path.lexists(path) and os.path.isdir(workspace.root):
+        if (request.project or self.is_editor) and not os.path.lexists(path) and os.path.isdir(workspace.root):
             roots = ", ".join(path_to_text(str(each.root)) for each in self.service.workspaces.all())
             raise OperationError(f"{path_to_text(str(path))} does not exist. The workspaces are: {roots}.")
         return workspace

@@ -28,6 +28,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def megabytes(size_bytes: int) -> str:
+    return f"{size_bytes / 1e6:,.1f} MB"
+
+
 def progress_text(progress: Progress) -> str:
     return f"{progress.phase} {progress.done:,}/{progress.total:,}" if progress.total else progress.phase
 

@@ -14,6 +14,11 @@ from cgd.source import Reading
 LENGTH_BYTES = 4
 
 
+class Sibling(msgspec.Struct):
+    root: str
+    index_folder: str
+
+
 class Job(msgspec.Struct, kw_only=True):
     """Bring an index up to date. Paths are spelt by `path_to_text`, those of files relative to `root`."""
 
@@ -31,6 +36,8 @@ class Job(msgspec.Struct, kw_only=True):
     """Whether `stamps` and `left_out` list the whole workspace, so that every other file is gone."""
     rebuild: bool = False
     """Build a new index beside the old one and swap it in. Needs `complete`."""
+    siblings: list[Sibling] = []
+    """The workspaces whose indexes a rebuild may start from."""
     workers: int = 1
     max_file_size: int = 1 << 20
     parse_timeout: float = 20.0
@@ -50,6 +57,10 @@ class Done(msgspec.Struct, tag=True, kw_only=True):
     parsed: int = 0
     linked: int = 0
     rebuilt: bool = False
+    started_from: str | None = None
+    """The root of the sibling whose index a rebuild copied."""
+    moved: bool = False
+    """The files are that sibling's own, not copies of them."""
     added: list[str] = []
     """The ids of symbols, as are `removed` and `modified`. A rebuild lists none."""
     removed: list[str] = []

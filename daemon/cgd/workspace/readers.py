@@ -1,7 +1,7 @@
 """Reading one workspace's index from the daemon.
 
 Invariant: an action runs in a thread, on a connection that nothing else is using, and sees one
-snapshot of an index in the current format. Connections stay open between questions.
+snapshot of an index in the current format. Connections stay open between questions, for a while.
 """
 
 import contextlib
@@ -27,13 +27,16 @@ class NoIndexError(Exception):
 
 
 class Readers:
-    def __init__(self, root: Path, folder: Path) -> None:
+    def __init__(self, root: Path, folder: Path, on_use: Callable[[], None]) -> None:
+        self._on_use = on_use
         self._root = root
         self._folder = folder
         self._lock = threading.Lock()
         self._idle: list[apsw.Connection] = []
         self.generation = 0
         """Counts the calls of `reopen`."""
+        self.last_used: float | None = None
+        """None if nothing was read since `close_idle`."""
 
     async def read(self, action: Callable[[Snapshot], T]) -> T:
         cancelled = threading.Event()
@@ -42,12 +45,20 @@ class Readers:
         except anyio.get_cancelled_exc_class():
             cancelled.set()
             raise
+        finally:
+            self.last_used = anyio.current_time()
+            self._on_use()
 
     def reopen(self) -> None:
         """Give up the connections that are open now, each as soon as it is free."""
         with self._lock:
-            idle, self._idle = self._idle, []
             self.generation += 1
+        self.close_idle()
+
+    def close_idle(self) -> None:
+        self.last_used = None
+        with self._lock:
+            idle, self._idle = self._idle, []
         for connection in idle:
             _close(connection)
 

@@ -9,7 +9,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
@@ -19,6 +19,9 @@ from cg.protocol.operation import OperationError
 
 VERSION = 1
 
+Roots = dict[Path, Path | None]
+"""Each workspace's folder, with git's folder for it if it is in a linked worktree."""
+
 _ROOT = re.compile(rb'"root"\s*:\s*("/(?:[^"\\\n]|\\.)*")')
 
 
@@ -26,8 +29,9 @@ class _Header(msgspec.Struct):
     version: int
 
 
-class _Entry(msgspec.Struct):
+class _Entry(msgspec.Struct, omit_defaults=True):
     root: str
+    worktree: str | None = None
 
 
 class _Document(_Header):
@@ -37,18 +41,18 @@ class _Document(_Header):
 class Registry:
     def __init__(self, home: Path) -> None:
         self._file = home / "workspaces.json"
-        self._frozen = False
+        self.is_frozen = False
         self.problem: str | None = None
         """What was wrong with the file when it was loaded."""
 
-    def load(self) -> list[Path]:
+    def load(self) -> Roots:
         try:
             content = self._file.read_bytes()
         except FileNotFoundError:
-            return []
+            return {}
         except OSError as error:
             self._freeze(f"cannot be read ({error.strerror}). Put that right")
-            return []
+            return {}
         try:
             if msgspec.json.decode(content, type=_Header).version > VERSION:
                 self._freeze("was written by a later release. Upgrade codegraphd")
@@ -56,14 +60,15 @@ class Registry:
             entries = msgspec.json.decode(content, type=_Document).workspaces
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             return self._recover(content, str(error))
-        if not all(_is_root(entry.root) for entry in entries):
+        if not all(_is_root(entry.root) and _is_root(entry.worktree or "/") for entry in entries):
             return self._recover(content, "a root is not an absolute path")
-        return [Path(path_to_os(entry.root)) for entry in entries]
+        return {_path(each.root): _path(each.worktree) if each.worktree else None for each in entries}
 
-    def save(self, roots: Iterable[Path]) -> None:
-        if self._frozen:
+    def save(self, roots: Mapping[Path, Path | None]) -> None:
+        if self.is_frozen:
             raise OperationError(self.problem)
-        document = _Document(VERSION, [_Entry(path_to_text(str(root))) for root in sorted(roots)])
+        entries = [_Entry(_text(root), _text(own) if own else None) for root, own in sorted(roots.items())]
+        document = _Document(VERSION, entries)
         try:
             _replace(self._file, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
         except OSError as error:
@@ -72,10 +77,10 @@ class Registry:
             ) from error
 
     def _freeze(self, cause_and_cure: str) -> None:
-        self._frozen = True
+        self.is_frozen = True
         self.problem = f"{self._file} {cause_and_cure}, and run `cgd restart`. Until then it cannot be changed."
 
-    def _recover(self, content: bytes, cause: str) -> list[Path]:
+    def _recover(self, content: bytes, cause: str) -> Roots:
         roots = _salvage(content)
         kept = self._file.with_name(f"{self._file.name}.damaged-{time.time_ns()}")
         try:
@@ -91,17 +96,25 @@ class Registry:
         return roots
 
 
+def _path(text: str) -> Path:
+    return Path(path_to_os(text))
+
+
+def _text(path: Path) -> str:
+    return path_to_text(str(path))
+
+
 def _is_root(text: str) -> bool:
     return text.startswith("/") and "\0" not in text
 
 
-def _salvage(content: bytes) -> list[Path]:
+def _salvage(content: bytes) -> Roots:
     """Return every root that is still written out whole."""
-    roots = []
+    roots: Roots = {}
     for quoted in _ROOT.findall(content):
         with contextlib.suppress(ValueError):
             if _is_root(root := json.loads(quoted)):
-                roots.append(Path(path_to_os(root)))
+                roots[_path(root)] = None
     return roots
 
 

@@ -17,12 +17,13 @@ from cgd.store.snapshot import Snapshot
 from cgd.store.stamps import stored_stamps
 from cgd.workspace.hints import Hints
 from cgd.workspace.indexers import Indexers
-from cgd.workspace.jobs import Done, Failed, Job, Progress
+from cgd.workspace.jobs import Done, Failed, Job, Progress, Sibling
 from cgd.workspace.listing.git import GitError
 from cgd.workspace.listing.stamps import differs
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
 from cgd.workspace.settings.schema import Settings
+from cgd.workspace.turns import Turns
 
 MISSING = Failed("its folder is gone")
 
@@ -31,8 +32,12 @@ MISSING = Failed("its folder is gone")
 class Limits:
     """Shared by all workspaces. Only whole listings and builds queue, so an edit never waits for another project."""
 
-    listings: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(2))
-    builds: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(2))
+    listings: Turns = field(default_factory=Turns)
+    builds: Turns = field(default_factory=Turns)
+
+    def reconsider(self) -> None:
+        self.listings.reconsider()
+        self.builds.reconsider()
 
 
 @dataclass(kw_only=True)
@@ -47,6 +52,8 @@ class Updater:
     readers: Readers
     progress: Callable[[Progress], None]
     indexers: Indexers
+    is_awaited: Callable[[], bool]
+    siblings: Callable[[], list[Sibling]]
     _in_step: bool = False
     _thread: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(1))
 
@@ -54,11 +61,8 @@ class Updater:
         """Catch up. `on_fresh` is called before a rebuild if the old index has nothing to catch up with."""
         whole = hints.everything or not self._in_step
         self._in_step = False
-        if whole:
-            self.progress(Progress("listing", 0, 0))
-        limiter = self.limits.listings if whole else self._thread
         try:
-            changed = await anyio.to_thread.run_sync(self.tree.refresh, hints, limiter=limiter)
+            changed = await (self._list(hints) if whole else self._refresh(hints))
         except GitError as error:
             return Failed(f"git cannot list its files ({error})")
         if not self.tree.exists:
@@ -69,10 +73,10 @@ class Updater:
             with contextlib.suppress(NoIndexError):
                 if await self.readers.read(self._agrees):
                     on_fresh()
-            return await self._rebuild()
+            return await self._rebuild([])
         outcome = await (self._reconcile() if whole else self._send(changed))
         if isinstance(outcome, Failed) and outcome.needs_rebuild:
-            return await self._rebuild()
+            return await self._rebuild(self.siblings())
         return self._noted(outcome)
 
     async def confirm(self) -> None:
@@ -80,6 +84,17 @@ class Updater:
         if self._in_step:
             self._in_step = False
             self._noted(await self._send(await anyio.to_thread.run_sync(self.tree.confirm, limiter=self._thread)))
+
+    async def _list(self, hints: Hints) -> set[str]:
+        async with self.limits.listings.taken(self.is_awaited, self._report_delay):
+            self.progress(Progress("listing", 0, 0))
+            return await self._refresh(hints)
+
+    async def _refresh(self, hints: Hints) -> set[str]:
+        return await anyio.to_thread.run_sync(self.tree.refresh, hints, limiter=self._thread)
+
+    def _report_delay(self) -> None:
+        self.progress(Progress("waiting for other workspaces", 0, 0))
 
     async def _send(self, paths: set[str]) -> Done | Failed:
         return await self.indexers.do(self._job(paths), self.progress) if paths else Done()
@@ -93,12 +108,10 @@ class Updater:
             return Failed("there is no index", needs_rebuild=True)
         return await self.indexers.do(await self._complete_job(), self.progress)
 
-    async def _rebuild(self) -> Done | Failed:
+    async def _rebuild(self, siblings: list[Sibling]) -> Done | Failed:
         job = await self._complete_job()
-        job.rebuild = True
-        if not self.limits.builds.available_tokens:
-            self.progress(Progress("waiting for other workspaces", 0, 0))
-        async with self.limits.builds:
+        job.rebuild, job.siblings = True, siblings
+        async with self.limits.builds.taken(self.is_awaited, self._report_delay):
             for folder in (self.index_folder.parent.parent, self.index_folder.parent, self.index_folder):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             return self._noted(await self.indexers.do(job, self.progress))

@@ -2,7 +2,8 @@
 
 Invariant: an answer reflects every write that finished before the question came, or its notes say
 that it may not. Hints gather in one batch while the one before is indexed, and a question waits for
-the last batch that holds any.
+the last batch that holds any. A workspace that is asleep holds no listing and no watcher, and lists anew
+when a batch begins.
 """
 
 import contextlib
@@ -19,23 +20,24 @@ import anyio
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import OperationError
 from cgd.store.snapshot import Snapshot
+from cgd.workspace import kinship
 from cgd.workspace.hints import Hints
 from cgd.workspace.indexers import Indexers
-from cgd.workspace.jobs import Done, Failed, Progress
+from cgd.workspace.jobs import Done, Failed, Progress, Sibling
 from cgd.workspace.listing import explain
-from cgd.workspace.listing.checkouts import Checkout, checkouts_around
+from cgd.workspace.listing.checkouts import Checkout
 from cgd.workspace.listing.choice import Choice
 from cgd.workspace.listing.tree import Tree
 from cgd.workspace.readers import NoIndexError, Readers
 from cgd.workspace.settings.layers import LiveSettings
-from cgd.workspace.settings.schema import Settings
 from cgd.workspace.updater import MISSING, Limits, Updater
-from cgd.workspace.watching.base import Watcher
+from cgd.workspace.watching.base import Unwatched, Watcher
 from cgd.workspace.watching.choice import choose_watcher
 from cgd.workspace.watching.portable import SharedWatchfiles
 
 T = TypeVar("T")
 OnProgress = Callable[[Progress], None]
+State = Literal["ready", "indexing", "idle", "missing", "failed"]
 
 _CATCH_UP_SECONDS = 2.0
 _FIRST_INDEX_SECONDS = 20.0
@@ -49,7 +51,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class WorkspaceState:
-    state: Literal["ready", "indexing", "missing", "failed"]
+    state: State
     problem: str | None
     progress: Progress | None
     watcher: str
@@ -82,10 +84,14 @@ class Commons:
 
     home: Path
     settings: LiveSettings
+    on_use: Callable[[], None]
+    """Told when a workspace may have taken up something that it should later give up."""
+    served: dict[Path, "Workspace"] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     indexers: Indexers = field(default_factory=Indexers)
     watchfiles: SharedWatchfiles = field(default_factory=SharedWatchfiles)
     on_update: list[Callable[["Workspace", Done], None]] = field(default_factory=list)
+    on_missing: list[Callable[[], object]] = field(default_factory=list)
 
 
 class Workspace:
@@ -93,6 +99,11 @@ class Workspace:
         self.root = root
         self.index_folder = index_folder
         self.editors = 0
+        self.last_asked = -math.inf
+        self.is_asleep = True
+        self._waiters = 0
+        self._dozing: anyio.CancelScope | None = None
+        """Set while there is nothing to do. Cancelling it puts the workspace to sleep."""
         self._commons = commons
         self.settings = commons.settings.of_project(root)
         self._name = path_to_text(str(root))
@@ -105,8 +116,8 @@ class Workspace:
         self._listeners: list[OnProgress] = []
         self._life = anyio.CancelScope()
         self.closed = anyio.Event()
-        self._watcher, self._tree = self._new_listing(settings)
-        self._readers = Readers(root, index_folder)
+        self._watcher, self._tree = self._new_listing()
+        self.readers = Readers(root, index_folder, commons.on_use)
         self._updater = Updater(
             root=root,
             index_folder=index_folder,
@@ -114,35 +125,37 @@ class Workspace:
             limits=commons.limits,
             indexers=commons.indexers,
             tree=self._tree,
-            readers=self._readers,
+            readers=self.readers,
             progress=self._report,
+            is_awaited=lambda: self._waiters > 0,
+            siblings=self._siblings,
         )
-        self._demand(Hints(everything=True))
 
     async def read(
-        self, action: Callable[[Snapshot], T], wait: bool, progress: OnProgress | None = None
+        self, action: Callable[[Snapshot], T], wait: bool, progress: OnProgress | None = None, *, is_use: bool = True
     ) -> tuple[T, list[str]]:
         """Catch up, and return the action's result with the notes that must lead the answer.
 
-        With `wait`, catching up takes as long as it takes, and its failure is an error.
+        With `wait`, catching up takes as long as it takes, and its failure is an error. Without `is_use`,
+        the workspace falls asleep no later than it would have.
         """
         started = anyio.current_time()
         batch = self._barrier()
-        with self._reporting_to(progress):
+        with self.attended(progress, is_use=is_use):
             notes = await self._catch_up(batch, math.inf if wait else started + _CATCH_UP_SECONDS)
             if notes and wait:
                 raise OperationError(notes[0])
             deadline = math.inf if wait else started + _FIRST_INDEX_SECONDS
             for rebuild in (False, True):
-                generation = self._readers.generation
+                generation = self.readers.generation
                 with contextlib.suppress(NoIndexError):
-                    return await self._readers.read(action), notes
+                    return await self.readers.read(action), notes
                 # Most often it is being built. Otherwise it is damaged, perhaps where only this action looks.
-                batch = self._demand(Hints(), rebuild=rebuild and generation == self._readers.generation)
+                batch = self._demand(Hints(), rebuild=rebuild and generation == self.readers.generation)
                 await self._await_index(batch, deadline)
                 notes = []
             try:
-                return await self._readers.read(action), notes
+                return await self.readers.read(action), notes
             except NoIndexError as error:
                 raise OperationError(
                     f"Even a new index of {self._name} cannot be read. If codegraphd was upgraded, run `cgd restart`."
@@ -151,9 +164,12 @@ class Workspace:
     async def peek(self, action: Callable[[Snapshot], T]) -> T | None:
         """Run an action on the index as it is, if there is one."""
         try:
-            return await self._readers.read(action)
+            return await self.readers.read(action)
         except NoIndexError:
             return None
+        finally:
+            if self.is_asleep:
+                self.readers.close_idle()
 
     async def sync(self, files: Sequence[Path] = (), rebuild: bool = False, progress: OnProgress | None = None) -> Done:
         """Look at some files, or at all, whatever the watcher says. Return all that was done meanwhile."""
@@ -163,7 +179,7 @@ class Workspace:
         self._barrier()
         hints = Hints(replaced=named) if named else Hints(sweep=just_listed, everything=not just_listed)
         batch = self._demand(hints, rebuild=rebuild)
-        with self._reporting_to(progress):
+        with self.attended(progress):
             await batch.finished.wait()
         if isinstance(batch.outcome, Failed):
             raise OperationError(self._explain(batch.outcome))
@@ -171,7 +187,7 @@ class Workspace:
 
     def checkout(self) -> Checkout | None:
         """Return the git worktree that the folder is now in."""
-        return next(checkouts_around(self.root), None) if self._tree.exists else None
+        return kinship.checkout_of(self.root)
 
     @property
     def listed_files(self) -> int:
@@ -179,7 +195,7 @@ class Workspace:
 
     def take_up_settings(self) -> None:
         """Have a batch begin if the settings changed. Their files are not watched, since git may ignore them."""
-        if self.settings.current() is not self._in_force:
+        if not self.is_asleep and self.settings.current() is not self._in_force:
             self._demand(Hints())
 
     async def explain(self, path: str) -> str:
@@ -189,28 +205,37 @@ class Workspace:
 
     def state(self) -> WorkspaceState:
         exists = self._tree.exists
-        if exists and self._failure is MISSING and not self._current:
+        if exists and self._failure is MISSING and not self._current and not self.is_asleep:
             self._demand(Hints(everything=True))
-        state: Literal["ready", "indexing", "missing", "failed"] = "ready"
+        state: State = "ready"
         problem = self._tree.problem
         if not exists:
             state, problem = "missing", self._explain(MISSING)
         elif self._progress or self._next.hints.everything:
             state = "indexing"
-        elif self._failure:
+        elif self._failure and self._failure is not MISSING:
             state, problem = "failed", self._explain(self._failure)
-        return WorkspaceState(state, problem, self._progress, self._watcher.description, _size(self.index_folder))
+        elif self.is_asleep:
+            state = "idle"
+        return WorkspaceState(state, problem, self._progress, self._watcher.description, folder_size(self.index_folder))
 
     async def run(self) -> None:
         """Keep the index fresh until cancelled or closed."""
         try:
             with self._life:
                 while True:
-                    await self._index_while_listing_holds()
-                    self._watcher.close()
-                    self._watcher, self._tree = self._new_listing(self._in_force)
-                    self._updater.tree = self._tree
+                    await self._next.begun.wait()
+                    self.is_asleep, self._in_force = False, self.settings.current()
+                    self._replace_listing()
                     self._demand(Hints(everything=True))
+                    self._commons.on_use()
+                    await self._index_while_listing_holds()
+                    if self.is_attended:
+                        self._demand(Hints())
+                    elif not self._next.begun.is_set():
+                        self.is_asleep = True
+                        self._replace_listing()
+                        self.readers.close_idle()
         finally:
             self._life.cancel()
             for batch in (self._current, self._next):
@@ -220,13 +245,44 @@ class Workspace:
             if not self._current and self._confirm_at is not None:
                 with anyio.move_on_after(_PARTING_SECONDS, shield=True):
                     await self._updater.confirm()
-            self._readers.reopen()
+            self.readers.reopen()
             self.closed.set()
 
     async def close(self) -> None:
         self._confirm_at = None
         self._life.cancel()
         await self.closed.wait()
+
+    # Sleep.
+
+    @property
+    def is_attended(self) -> bool:
+        return bool(self.editors or self._waiters)
+
+    @contextlib.contextmanager
+    def attended(self, listener: OnProgress | None = None, *, is_use: bool = True) -> Iterator[None]:
+        """Stay awake, and go before the workspaces that nobody is waiting for."""
+        self.wake()
+        self._waiters += 1
+        self._commons.limits.reconsider()
+        try:
+            with self._reporting_to(listener):
+                yield
+        finally:
+            self._waiters -= 1
+            self.last_asked = anyio.current_time() if is_use else self.last_asked
+            self._commons.on_use()
+
+    def wake(self) -> None:
+        if self.is_asleep:
+            self._demand(Hints(everything=True))
+
+    def fall_asleep(self) -> bool:
+        """Give up the listing and the watcher, unless there is work to do. Return whether it does."""
+        if self._dozing is None or self._next.begun.is_set():
+            return False
+        self._dozing.cancel()
+        return True
 
     # The barrier.
 
@@ -251,6 +307,7 @@ class Workspace:
             raise OperationError(self._explain(_CLOSED))
         if not self._tree.exists:
             raise OperationError(self._explain(MISSING))
+        self.wake()
         self._watcher.settle()
         if self._tree.unwatched_changed():
             self._notify(Hints(inputs=True))
@@ -284,18 +341,25 @@ class Workspace:
 
     # The one task that updates the index.
 
-    def _new_listing(self, settings: Settings) -> tuple[Watcher, Tree]:
-        watcher = choose_watcher(settings.watcher, self.root, self._notify, self._commons.watchfiles)
+    def _replace_listing(self) -> None:
+        self._watcher.close()
+        self._watcher, self._tree = self._new_listing()
+        self._updater.tree = self._tree
+
+    def _new_listing(self) -> tuple[Watcher, Tree]:
+        settings = self._in_force
+        watcher: Watcher = Unwatched(self._notify, "none while idle")
+        if not self.is_asleep:
+            watcher = choose_watcher(settings.watcher, self.root, self._notify, self._commons.watchfiles)
         choice = Choice(settings.include, settings.exclude)
         home = self._commons.home
         return watcher, Tree(self.root, hidden=home, max_file_size=settings.max_file_size, choice=choice, watch=watcher)
 
     async def _index_while_listing_holds(self) -> None:
-        """Index batches, and return before the first one that the settings want listed or read in another way."""
+        """Index batches. Return to sleep, or before a batch that the settings want listed or read in another way."""
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(self._watcher.run)
-            while True:
-                await self._await_batch()
+            while await self._await_batch():
                 earlier, self._in_force = self._in_force, self.settings.current()
                 self._updater.settings = self._in_force
                 if earlier.listing != self._in_force.listing:
@@ -303,7 +367,8 @@ class Workspace:
                 await self._index_batch()
             tasks.cancel_scope.cancel()
 
-    async def _await_batch(self) -> None:
+    async def _await_batch(self) -> bool:
+        """Return when a batch is due, or with False when the workspace is to sleep."""
         batch = self._next
         if self._confirm_at is not None:
             with anyio.CancelScope(deadline=self._confirm_at):
@@ -312,12 +377,17 @@ class Workspace:
                 self._confirm_at = None
                 await self._updater.confirm()
                 self._progress = None
-        await batch.begun.wait()
+        with anyio.CancelScope() as self._dozing:
+            await batch.begun.wait()
+        self._dozing = None
+        if not batch.begun.is_set():
+            return False
         quiet = self._in_force.debounce_ms / 1000
         latest = anyio.current_time() + _MOST_DEBOUNCES * quiet
         while not batch.wanted.is_set() and (due := min(batch.last_hint + quiet, latest)) > anyio.current_time():
             with anyio.CancelScope(deadline=due):
                 await batch.wanted.wait()
+        return True
 
     async def _index_batch(self) -> None:
         batch = self._current = self._next
@@ -340,6 +410,12 @@ class Workspace:
             outcome.seconds = anyio.current_time() - began
             for listener in list(self._commons.on_update):
                 listener(self, outcome)
+        elif outcome is MISSING:
+            for tell in self._commons.on_missing:
+                tell()
+
+    def _siblings(self) -> list[Sibling]:
+        return kinship.siblings_of(self.root, {root: each.index_folder for root, each in self._commons.served.items()})
 
     # Words and progress.
 
@@ -397,10 +473,12 @@ def _together(first: Done | Failed, second: Done) -> Done:
         parsed=first.parsed + second.parsed,
         linked=first.linked + second.linked,
         rebuilt=first.rebuilt or second.rebuilt,
+        started_from=(second if second.rebuilt else first).started_from,
+        moved=first.moved or second.moved,
     )
 
 
-def _size(folder: Path) -> int:
+def folder_size(folder: Path) -> int:
     total = 0
     with contextlib.suppress(OSError):
         for file in folder.iterdir():

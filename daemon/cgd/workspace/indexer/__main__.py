@@ -21,6 +21,7 @@ from cgd.workspace.indexer import frames
 from cgd.workspace.indexer.build import BuildError, build
 from cgd.workspace.indexer.parsing import Parsers
 from cgd.workspace.indexer.runtime import prepare_runtime
+from cgd.workspace.indexer.seeding import seed
 from cgd.workspace.indexer.update import OpenIndex
 from cgd.workspace.jobs import Done, Failed, Job, Progress, Report
 
@@ -66,7 +67,7 @@ class Indexer:
     def _do(self, job: Job) -> Done | Failed:
         if job.rebuild:
             self._close()
-            return build(job, self._parsers, self._tell)
+            return seed(job, self._parsers, self._tell) or build(job, self._parsers, self._tell)
         path = current_index(Path(path_to_os(job.index_folder)))
         if self._index is None or not self._index.is_current(path):
             self._close()

@@ -14,11 +14,13 @@ from cgd.link.project import make_unit
 from cgd.semantics.values import Unit
 from cgd.source import Reading
 from cgd.store.database import connect
+from cgd.store.write.kept import KeptFacts
 from cgd.store.write.rows import FileRows
 from cgd.store.write.writer import StoredFile, Writer
 from cgd.workspace.indexer.build import Tell
 from cgd.workspace.indexer.linking import FileLinker
 from cgd.workspace.indexer.parsing import Parsers
+from cgd.workspace.indexer.reuse import Reuser
 from cgd.workspace.jobs import Done, Job
 
 
@@ -59,9 +61,11 @@ class _Update:
         self._symbols_before: dict[str, int] = {}
         self._symbols_after: dict[str, int] = {}
         self._folders_before: dict[str, bool] = {}
+        self._kept = KeptFacts(writer.connection)
 
     def run(self, parsers: Parsers, tell: Tell) -> Done:
-        job, stored = self._job, self._stored()
+        job, stored, reuser = self._job, self._stored(), Reuser(parsers, self._kept)
+        read_otherwise = self._read_otherwise()
         for path in stored.keys() - job.stamps.keys() - job.left_out.keys():
             self._replace(path, stored[path], None)
         for path, reason in job.left_out.items():
@@ -72,21 +76,22 @@ class _Update:
             for path, stamp in sorted(job.stamps.items())
             if path not in job.left_out and (not stamp or path not in stored or stored[path].stamp != stamp)
         }
-        stale |= dict.fromkeys(self._read_otherwise())
-        for done, (path, rows) in enumerate(parsers.read(job, stale), 1):
+        stale |= dict.fromkeys(read_otherwise)
+        for done, (path, rows) in enumerate(reuser.read(job, stale), 1):
             if rows is None:
                 self._writer.restamp(stored[path].id, job.stamps[path])
                 self._touch_text(path)
             else:
                 self._replace(path, stored.get(path), rows)
             tell("parsing", done, len(stale))
+        self._kept.save()
         linked = self._relink(tell)
         if self._changed:
             self._writer.mark_changed()
         before, after = self._symbols_before, self._symbols_after
         return Done(
             changed=sorted(self._changed),
-            parsed=len(self._parsed),
+            parsed=len(self._parsed) - reuser.reused,
             linked=linked,
             added=sorted(after.keys() - before.keys()),
             removed=sorted(before.keys() - after.keys()),
@@ -99,6 +104,7 @@ class _Update:
         if old == new:
             return []
         self._writer.set_reading(new)
+        self._kept.start_afresh()
 
         def treatment(path: str, reading: Reading) -> object:
             possible = languages.candidates(path, reading)
@@ -117,6 +123,8 @@ class _Update:
         if old is None or new is None:
             self._note_presence(path)
         before = self._unit(path) if old else None
+        if old and before:
+            self._kept.keep(old.id)
         if old:
             self._symbols_before |= {f"{path}#{each}": digest for each, digest in self._writer.digests(old.id)}
         if new and new.content:
