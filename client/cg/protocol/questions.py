@@ -60,6 +60,31 @@ class Route(Struct, kw_only=True):
     is_test: bool
 
 
+class Effect(Struct, kw_only=True):
+    """A call that reaches beyond the process."""
+
+    kind: str
+    """`database`, `http`, `queue`, `mail`, `cache`, `file` or `process`."""
+    action: str
+    """`read`, `write`, `send`, `run`, or `use` where it may be either."""
+    model: str | None
+    """The name of the model, or of the job or mailer."""
+    model_id: str | None
+    """Its symbol, if the project declares one."""
+    call: str
+    """The name of what is called."""
+    source: str
+    """The id of the symbol that makes the call."""
+    file: str
+    line: int
+
+
+class Role(Struct, kw_only=True):
+    name: str
+    """`controller`, `service`, `repository`, `model`, `middleware`, `job`, `view`, `configuration` or `test`."""
+    evidence: str
+
+
 class SymbolReply(Reply, kw_only=True):
     """An answer about whatever a name stands for."""
 
