@@ -16,7 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import msgspec
 
-from cg.protocol import exploring, inside, intel, messages, paths, questions, reviewing, routing, workspaces
+from cg.protocol import exploring, inside, intel, mapping, messages, paths, questions, reviewing, routing, workspaces
 from cg.protocol.connection import Connection, connect, connect_if_running
 from cg.protocol.errors import DaemonError, OperationError, UsageError
 from cg.protocol.home import Home, working_folder
@@ -76,6 +76,35 @@ class Client:
     config_show = _method(inside.ConfigShow)
     config_set = _method(inside.ConfigSet)
     config_unset = _method(inside.ConfigUnset)
+
+    map_init = _method(mapping.MapInit)
+    map_status = _method(mapping.MapStatus)
+    map_prompt = _method(mapping.MapPrompt)
+    map_events = _method(mapping.MapEvents)
+    map_event = _method(mapping.MapEvent)
+    map_plans = _method(mapping.MapPlans)
+    map_report = _method(mapping.MapReport)
+    map_version = _method(mapping.MapVersion)
+    map_config = _method(mapping.MapConfig)
+    map_set_config = _method(mapping.MapSetConfig)
+    map_set_batch_size = _method(mapping.MapSetBatchSize)
+    map_get_batch = _method(mapping.MapGetBatch)
+    map_read = _method(mapping.MapRead)
+    map_plan_file = _method(mapping.MapPlanFile)
+    map_create_event = _method(mapping.MapCreateEvent)
+    map_complete_batch = _method(mapping.MapCompleteBatch)
+    map_cancel_batch = _method(mapping.MapCancelBatch)
+    map_recent_events = _method(mapping.MapRecentEvents)
+    map_find_by_path = _method(mapping.MapFindByPath)
+    map_find_related_events = _method(mapping.MapFindRelatedEvents)
+    map_find_sparse_events = _method(mapping.MapFindSparseEvents)
+    map_rebuild_parent_events = _method(mapping.MapRebuildParentEvents)
+    map_delete_events_for_path = _method(mapping.MapDeleteEventsForPath)
+    map_sync = _method(mapping.MapSync)
+    map_recover_scan = _method(mapping.MapRecoverScan)
+    map_recover_get_batch = _method(mapping.MapRecoverGetBatch)
+    map_recover_complete_batch = _method(mapping.MapRecoverCompleteBatch)
+    map_finalize = _method(mapping.MapFinalize)
 
     def init(
         self, project: AnyPath | None = None, *, force: bool = False, on_progress: OnProgress | None = None

@@ -21,7 +21,7 @@ _HELP = """Ask the code graph of your projects.
 
 Start with `cg init` in a project's folder. Exit status: 0 answered, 1 failed, 2 wrong usage.
 """
-_GROUPS = {"config": "Show and change settings."}
+_GROUPS = {"config": "Show and change settings.", "map": "See the notes that a local model takes on the project."}
 
 
 class Performer(NamedTuple):

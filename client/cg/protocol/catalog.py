@@ -4,6 +4,7 @@ from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.exploring import Context, Explore
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS, Summary
+from cg.protocol.mapping import MAP_COMMANDS, MAP_TOOLS
 from cg.protocol.parameters import AnyRequest
 from cg.protocol.paths import Path
 from cg.protocol.questions import QUESTIONS
@@ -22,6 +23,7 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Path,
     Routes,
     Summary,
+    *MAP_COMMANDS,
     Why,
     Watch,
     Stats,
@@ -38,6 +40,6 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
 _PARTS_OF_COMMANDS: tuple[type[AnyRequest], ...] = (Checkup, Complete)
 """The daemon's part in commands that run in the client."""
 
-COMMANDS = {operation.command: operation for operation in OPERATIONS + _PARTS_OF_COMMANDS}
-TOOLS = {operation.tool: operation for operation in (*OPERATIONS, *INTEL_TOOLS) if operation.tool}
-TOOLSETS = tuple(dict.fromkeys(operation.toolset for operation in TOOLS.values()))
+COMMANDS = {operation.command: operation for operation in OPERATIONS + MAP_TOOLS + _PARTS_OF_COMMANDS}
+TOOLS = {operation.tool: operation for operation in (*OPERATIONS, *INTEL_TOOLS, *MAP_TOOLS) if operation.tool}
+TOOLSETS = tuple(sorted({operation.toolset for operation in TOOLS.values()}))

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct, field
 
 from cg.protocol.operation import Reply, Request
-from cg.protocol.questions import Symbol
+from cg.protocol.questions import ModelNote, Symbol
 
 
 class UsedSymbol(Symbol, kw_only=True):
@@ -39,6 +39,8 @@ class SummaryReply(Reply, kw_only=True):
     routes: list[ModuleRoute] = field(default_factory=list)
     near: list[Symbol] = field(default_factory=list)
     """What an unknown name may have meant."""
+    model_notes: list[ModelNote] = field(default_factory=list)
+    """Only for a single file."""
 
 
 class Summary(Request[SummaryReply]):
@@ -120,6 +122,7 @@ class ModuleSummary(IntelReply, kw_only=True):
     summary: str
     top_symbols: list[IntelSymbol]
     routes: list[ModuleRoute]
+    model_notes: list[ModelNote] = field(default_factory=list)
 
 
 class TaskFile(Struct, kw_only=True, rename="camel"):

@@ -47,5 +47,7 @@ class Request(msgspec.Struct, Generic[ReplyT], kw_only=True, forbid_unknown_fiel
     """Whether its output is a stream of lines, sent as they come. The reply then only closes the stream."""
     read_only: ClassVar[bool] = True
     """Whether it changes nothing, so that the shim may ask again when the daemon restarts."""
+    lenient: ClassVar[bool] = False
+    """Whether small models call it, so that a value of the wrong type is taken where its meaning is clear."""
 
     project: Annotated[str | None, msgspec.Meta(description="A path in the workspace to ask.")] = None

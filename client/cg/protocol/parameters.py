@@ -1,11 +1,13 @@
 """A request's fields and documentation, in the one shape that commands, tools and the reference share."""
 
+import functools
 import inspect
 from typing import Any
 
 import msgspec
 import msgspec.inspect as shapes
 
+from cg.protocol import leniency
 from cg.protocol.errors import UsageError
 from cg.protocol.operation import Request
 
@@ -90,9 +92,26 @@ def summary(operation: type[AnyRequest]) -> str:
 def build_request(operation: type[AnyRequest], arguments: dict[str, object]) -> AnyRequest:
     """Check arguments from outside. Agents often send null for "not given", and numbers in quotes."""
     given = {name: value for name, value in arguments.items() if value is not None}
+    if operation.lenient:
+        given = _mended(operation, given)
     try:
         return msgspec.convert(given, operation, strict=False)
     except msgspec.ValidationError as error:
         problem = str(error).replace("`$.", "`")
         names = ", ".join(parameter.name for parameter in parameters(operation))
         raise UsageError(f"{problem}. The arguments are: {names}.") from error
+
+
+_known_parameters = functools.cache(parameters)
+
+
+def _mended(operation: type[AnyRequest], given: dict[str, object]) -> dict[str, object]:
+    mended = dict(given)
+    for each in _known_parameters(operation):
+        if each.name in given and each.repeated:
+            mended[each.name] = leniency.as_list(given[each.name])
+        elif each.name in given:
+            mended[each.name] = leniency.as_scalar(
+                given[each.name], each.scalar, is_choice=bool(each.choices), required=each.required
+            )
+    return {name: value for name, value in mended.items() if value is not None}

@@ -132,6 +132,16 @@ class Search(Request[SearchReply]):
     offset: Offset = 0
 
 
+class ModelNote(Struct, kw_only=True):
+    """What a model wrote on a file, in the project map. Nobody has checked it."""
+
+    id: str
+    theme: str
+    description: str
+    outdated: bool
+    """Whether the file has changed since."""
+
+
 class Definition(Struct, kw_only=True):
     symbol: Symbol
     doc: str
@@ -147,6 +157,8 @@ class Definition(Struct, kw_only=True):
     source: list[Line]
     page: Page
     """Of `source` if that was asked for, and otherwise of `members`."""
+    model_notes: list[ModelNote] = []
+    """A file's, or those of its file that name a symbol."""
 
 
 class NodeReply(SymbolReply, kw_only=True):

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import anyio
 
 from cg.protocol.names import path_to_text
-from cgd.embeddings.jobs import Embedded, Failed, Job, Nearest, Question
+from cgd.embeddings.jobs import Embedded, Failed, Job, Nearest, Question, TextVectors
 from cgd.embeddings.process import EmbeddingProcess
 from cgd.embeddings.settings import EmbeddingSettings, embedding_settings
 from cgd.workspace.jobs import Done
@@ -50,7 +50,7 @@ class Embedder:
         if self.settings.provider == "off":
             return Failed(self.settings.problem or _OFF)
         outcome = await self._searcher.do(self._job(workspace, question), self.settings.timeout)
-        assert not isinstance(outcome, Embedded)
+        assert isinstance(outcome, Nearest | Failed)
         problem = self._problems.get(workspace, "")
         if isinstance(outcome, Failed) or outcome.pending:
             self._catch_up(workspace)  # The user may just have mended what was wrong.
@@ -68,6 +68,13 @@ class Embedder:
             if isinstance(outcome, Nearest) and not outcome.pending:
                 return outcome
         return None
+
+    async def vectors(self, workspace: Workspace, texts: list[str]) -> TextVectors | Failed:
+        job = self._job(workspace, None)
+        job.texts = texts
+        outcome = await self._searcher.do(job, self.settings.timeout)
+        assert isinstance(outcome, TextVectors | Failed)
+        return outcome
 
     async def run(self) -> None:
         """Embed whatever is due, until cancelled. After a failure, try again at ever longer intervals."""

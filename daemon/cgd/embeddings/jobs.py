@@ -25,6 +25,12 @@ class Job(Struct, kw_only=True):
     index_folder: str
     question: Question | None
     """Without one, the job is to embed for a few seconds."""
+    texts: list[str] | None = None
+    """With these, the job is only to return their vectors."""
+
+
+class TextVectors(Struct, tag=True):
+    vectors: list[list[float]]
 
 
 class Embedded(Struct, tag=True):
@@ -52,4 +58,4 @@ class Failed(Struct, tag=True):
     """Whole sentences, with the cause and the cure."""
 
 
-Outcome = Embedded | Nearest | Failed
+Outcome = Embedded | Nearest | TextVectors | Failed

@@ -18,12 +18,13 @@ from cg.protocol import exploring, messages, questions, reviewing, workspaces
 from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.errors import OperationError
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
-from cg.protocol.intel import INTEL_TOOLS
+from cg.protocol.intel import INTEL_TOOLS, Summary
+from cg.protocol.mapping import MAP_COMMANDS, MAP_TOOLS
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import Reply
 from cg.protocol.parameters import AnyRequest
 from cgd.query import catalog
-from cgd.server import checkup, completion, config, export, indexing, inside, intel, semantic, status
+from cgd.server import checkup, completion, config, export, indexing, inside, intel, map_gate, semantic, status
 from cgd.server.channel import HANG_UPS
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
@@ -80,6 +81,8 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     exploring.Explore: Handler(semantic.explore, catalog.render),
     exploring.Context: Handler(semantic.context, catalog.render),
     **dict.fromkeys(INTEL_TOOLS, Handler(intel.answer)),
+    **dict.fromkeys((questions.Node, Summary), Handler(map_gate.with_notes, catalog.render)),
+    **dict.fromkeys(MAP_COMMANDS + MAP_TOOLS, Handler(map_gate.answer, map_gate.render)),
 }
 """The operations that are more than a question about one snapshot."""
 

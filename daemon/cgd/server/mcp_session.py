@@ -11,13 +11,14 @@ from contextlib import suppress
 from typing import Any, cast
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.intel import INTEL_TOOLS, IntelReply
+from cg.protocol.map_replies import MapReply, OutOfTurnError
 from cg.protocol.messages import Editor, Progress
 from cg.protocol.parameters import build_request
 from cg.protocol.version import VERSION
@@ -40,10 +41,27 @@ async def serve(channel: Channel, service: Service, editor: Editor) -> None:
         instructions=tools.instructions(editor.toolsets),
         on_list_tools=session.list_tools,
         on_call_tool=session.call_tool,
+        on_list_prompts=_list_prompts if "map" in editor.toolsets else None,
+        on_get_prompt=_get_prompt if "map" in editor.toolsets else None,
     )
     lines = cast(anyio.AsyncFile[str], _Lines(channel))
     async with stdio_server(lines, lines) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+async def _list_prompts(context: Context, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
+    from cgd.projectmap import prompt
+
+    return types.ListPromptsResult(prompts=[types.Prompt(name=prompt.NAME, description=prompt.DESCRIPTION)])
+
+
+async def _get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    from cgd.projectmap import prompt
+
+    if params.name != prompt.NAME:
+        raise MCPError(types.INVALID_PARAMS, f"There is no prompt {params.name!r}, only {prompt.NAME}.")
+    message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=prompt.TEXT))
+    return types.GetPromptResult(description=prompt.DESCRIPTION, messages=[message])
 
 
 class _Lines:
@@ -83,6 +101,9 @@ class _Session:
             text, failed = printable(str(error)), True
             if self._tools.get(params.name) in INTEL_TOOLS:
                 text = intel.json_text({"error": text})
+            elif params.name in self._tools and self._tools[params.name].toolset == "map":
+                step = error.next_call if isinstance(error, OutOfTurnError) else "what the error says, or map_status()"
+                text = intel.json_text({"error": text, "next": step})
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
     async def _answer(self, context: Context, params: types.CallToolRequestParams) -> str:
@@ -95,4 +116,4 @@ class _Session:
             await context.session.report_progress(next(steps), None, progress_text(progress))
 
         reply = await perform(request, self._caller, send_progress)
-        return intel.json_text(reply) if isinstance(reply, IntelReply) else render(request, reply)
+        return intel.json_text(reply) if isinstance(reply, IntelReply | MapReply) else render(request, reply)

@@ -24,6 +24,7 @@ _GUIDES = {
         "Start a task with get_minimal_context_for_task. Name a symbol by `symbolId`, or by `symbol`: a name,"
         " Class.method or Class#method. `notes` says what a result lacks."
     ),
+    "map": "To map the project, call map_get_batch, and then always the call that an answer's `next` names.",
 }
 
 _EXPLAINED_ONCE = {"project", "symbol", "limit", "offset"}

@@ -351,7 +351,7 @@ class Workspace:
         watcher: Watcher = Unwatched(self._notify, "none while idle")
         if not self.is_asleep:
             watcher = choose_watcher(settings.watcher, self.root, self._notify, self._commons.watchfiles)
-        choice = Choice(settings.include, settings.exclude)
+        choice = Choice(settings.include, settings.exclude, settings.map_folder)
         home = self._commons.home
         return watcher, Tree(self.root, hidden=home, max_file_size=settings.max_file_size, choice=choice, watch=watcher)
 

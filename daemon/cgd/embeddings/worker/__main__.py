@@ -14,7 +14,7 @@ import apsw
 import msgspec
 
 from cg.protocol.names import path_to_os
-from cgd.embeddings.jobs import Failed, Job, Outcome
+from cgd.embeddings.jobs import Failed, Job, Outcome, TextVectors
 from cgd.embeddings.settings import EmbeddingSettings
 from cgd.embeddings.worker import tasks
 from cgd.embeddings.worker.endpoint import Endpoint
@@ -38,7 +38,9 @@ def main() -> None:
 def _outcome(job: Job) -> Outcome:
     root, folder = Path(path_to_os(job.root)), Path(path_to_os(job.index_folder))
     try:
-        model = _model(job.settings, job.models_folder, in_background=job.question is None)
+        model = _model(job.settings, job.models_folder, in_background=job.question is None and job.texts is None)
+        if job.texts is not None:
+            return TextVectors(model.embed(job.texts))
         with open_vectors(folder, model.identity) as vectors:
             work = tasks.Work(root, folder, model, vectors)
             return work.embed_some() if job.question is None else work.nearest(job.question)

@@ -3,6 +3,7 @@
 from cg.protocol.questions import Definition, Node, NodeReply, Symbol
 from cgd.query.sources import shorten
 from cgd.query.text.common import ambiguity, declaration, headline, local_name, more, span, unknown
+from cgd.query.text.model_notes import model_notes_text
 
 _LONGEST_SIGNATURE = 600
 _LONGEST_MEMBER = 110
@@ -36,6 +37,7 @@ def _definition(request: Node, definition: Definition, share: int) -> list[str]:
     if not request.offset:
         if not request.source:
             lines += _doc(definition.doc, _LONGEST_DOC // share)
+            lines += model_notes_text(definition.model_notes)
         for title, relatives in (
             ("Bases", definition.bases),
             ("Subtypes", definition.subtypes),

@@ -3,6 +3,7 @@
 from cg.protocol.intel import Summary, SummaryReply
 from cgd.query.sources import shorten
 from cgd.query.text.common import counted, headline
+from cgd.query.text.model_notes import model_notes_text
 
 _MOST_FILES = 8
 _MOST_ROUTES = 20
@@ -10,10 +11,12 @@ _LONGEST_NAME = 160
 
 
 def summary_text(request: Summary, reply: SummaryReply) -> list[str]:
+    if reply.path is None and reply.model_notes:
+        return [f"{request.path} is not indexed.", *model_notes_text(reply.model_notes)]
     if reply.path is None:
         missing = f"No indexed file or folder matches {shorten(request.path, _LONGEST_NAME)}."
         return [f"{missing} Near names:", *map(headline, reply.near)] if reply.near else [missing]
-    lines = [f"{reply.path}: {reply.summary}"]
+    lines = [f"{reply.path}: {reply.summary}", *model_notes_text(reply.model_notes)]
     for symbol in reply.top_symbols:
         lines.append(headline(symbol) + (f" (used by {counted(symbol.uses, 'file')})" if symbol.uses else ""))
         if symbol.summary:

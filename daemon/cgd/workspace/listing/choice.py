@@ -28,7 +28,9 @@ class _Patterns:
 
 
 class Choice:
-    def __init__(self, include: tuple[str, ...] = (), exclude: tuple[str, ...] = ()) -> None:
+    def __init__(self, include: tuple[str, ...] = (), exclude: tuple[str, ...] = (), map_folder: str = "") -> None:
+        self.map_folder = map_folder
+        """The project map's, which no pattern brings back."""
         self.is_empty = not include and not exclude
         self.include, self.exclude = _Patterns(include), _Patterns(exclude)
         anchored = [each for each in include if "/" in each.rstrip("/") and not each.startswith(("!", "**"))]

@@ -32,6 +32,8 @@ def why_unlisted(tree: Tree, root: Path, path: str, settings: Settings) -> str:
         return f"it is behind {reason}"
     if pattern := tree.choice.exclude.matching(culprit, is_folder=place.is_dir()):
         return f"`exclude` has `{pattern}` ({settings.sources['exclude']})"
+    if culprit == tree.choice.map_folder:
+        return f"{subject} holds the project map (`map.folder`)"
     if place.name == ".git" or culprit == tree.hidden:
         return f"{subject} is git's own, or the daemon's"
     repository = tree.repository_of(culprit)

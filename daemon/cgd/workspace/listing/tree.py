@@ -224,7 +224,12 @@ class Tree:
         by_rules: dict[Rules, list[str]] = defaultdict(list)
         for path in paths:
             parent, _, name = path.rpartition("/")
-            if parent in self._folders and parent not in self.entries and name != ".git" and path != self.hidden:
+            if (
+                parent in self._folders
+                and parent not in self.entries
+                and name != ".git"
+                and path not in (self.hidden, self.choice.map_folder)
+            ):
                 by_rules[self._folders[parent].rules].append(path)
         found = []
         for rules, group in by_rules.items():

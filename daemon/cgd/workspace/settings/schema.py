@@ -18,6 +18,9 @@ from cgd.workspace.settings.cores import usable_cores
 WatcherChoice = Literal["auto", "inotify", "watchfiles", "poll", "off"]
 
 
+_INNER_FOLDER = 'a folder inside the project, written like "notes/map"'
+
+
 class WrongSettingError(Exception):
     """The message says what is wrong and what would be right, but not where it was written."""
 
@@ -50,6 +53,11 @@ def _patterns(patterns: tuple[str, ...]) -> None:
             raise WrongSettingError(f"has `{pattern}`, which is no .gitignore pattern") from error
 
 
+def _inner_folder(path: str) -> None:
+    if not re.fullmatch(r"[^\0\\~][^\0\\]*", path) or {"", ".", "..", ".git"} & set(path.lower().split("/")):
+        raise WrongSettingError(f"must be {_INNER_FOLDER}")
+
+
 class About(NamedTuple):
     expected: str
     in_project: bool = False
@@ -76,6 +84,18 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     embeddings_url: Annotated[str, About("an http or https address")] = ""
     embeddings_key_variable: Annotated[str, About("the name of an environment variable")] = ""
     embeddings_timeout: Annotated[float, Meta(gt=0, le=600), About("a number of seconds, up to 600")] = 10.0
+    map_folder: Annotated[str, Meta(min_length=1, max_length=200), About(_INNER_FOLDER, True, _inner_folder)] = (
+        ".project-map"
+    )
+    map_batch_size: Annotated[int, Meta(ge=1, le=100), About("a whole number from 1 to 100", True)] = 3
+    map_batch_files: Annotated[int, Meta(ge=1, le=100), About("a whole number from 1 to 100", True)] = 10
+    map_batch_bytes: Annotated[int, Meta(ge=1), About("a number of bytes", True)] = 300_000
+    map_chunk_size: Annotated[int, Meta(ge=300), About("a number of characters, at least 300", True)] = 12_000
+    map_low_confidence: Annotated[float, Meta(ge=0, le=1), About("a number from 0 to 1", True)] = 0.5
+    map_events_per_file: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 10
+    map_events_per_chunked_file: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 15
+    map_themes_per_plan: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 20
+    map_soft_event_limit: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 50_000
 
     sources: dict[str, str] = {}
     """Where each key that is not at its default was set."""
@@ -88,7 +108,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def listing(self) -> object:
         """All that has a workspace listed anew when it changes."""
-        return self.watcher, self.include, self.exclude, self.max_file_size, self.reading
+        return self.watcher, self.include, self.exclude, self.max_file_size, self.reading, self.map_folder
 
 
 class Setting(NamedTuple):
@@ -120,7 +140,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     key: Setting(key, field, shape, shape.__metadata__[-1])
     for field, shape in get_type_hints(Settings, include_extras=True).items()
-    if hasattr(shape, "__metadata__") and (key := field.replace("embeddings_", "embeddings."))
+    if hasattr(shape, "__metadata__") and (key := field.replace("embeddings_", "embeddings.").replace("map_", "map."))
 }
 
 
