@@ -12,10 +12,10 @@ from tools import Tool, ToolError
 
 
 class Editor:
-    def __init__(self, tool: Tool, root: Path) -> None:
+    def __init__(self, tool: Tool, root: Path, *options: str) -> None:
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            tool.mcp_command, cwd=root, env=tool.env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            [*tool.mcp_command, *options], cwd=root, env=tool.env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
         )
         self._last_id = 0
         client = {"name": "bench", "version": "1"}
@@ -23,7 +23,10 @@ class Editor:
         self._send({"method": "notifications/initialized"})
 
     def ask(self, tool: str, wanted: str = "", **arguments: str) -> str:
-        result = self._request("tools/call", {"name": f"codegraph_{tool}", "arguments": arguments})
+        return self.call(f"codegraph_{tool}", wanted, **arguments)
+
+    def call(self, tool: str, wanted: str = "", **arguments: str) -> str:
+        result = self._request("tools/call", {"name": tool, "arguments": arguments})
         text = "".join(block.get("text", "") for block in result["content"])
         if result.get("isError") or wanted not in text:
             raise ToolError(f"{tool} {arguments} failed, or its answer lacks {wanted!r}: {text[:200]}")

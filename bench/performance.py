@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 import endurance
 import indexing
 import kernel
+import mapping
 import processes
 import serving
 import workspaces
@@ -25,6 +26,7 @@ _USUAL: list[Callable[[], Iterator[Figure]]] = [
     serving.serve,
     serving.edits,
     serving.contention,
+    mapping.map_events,
     endurance.idle,
     endurance.many_edits,
     workspaces.worktree,
