@@ -1,5 +1,6 @@
 """The map's tools, as a small model uses and misuses them."""
 
+import ast
 import codecs
 import json
 
@@ -129,6 +130,25 @@ def test_chunks_are_cut_between_symbols_and_are_smaller_for_a_model_in_doubt(map
         assert "".join(texts) == source
         assert all(text.startswith("# Number") for text in texts)
     assert "chunks 1 to 12" in model.refused("read", file_path="big.py", chunk=13)
+
+
+@pytest.mark.parametrize("confidence", [0.9, 0.2])
+def test_a_model_that_only_does_what_next_says_reads_everything_and_finishes(mapped, confidence):
+    long = "".join(f"Line {number} of a long story.\n" for number in range(200))
+    root, model = mapped(SHOP | {"long.md": long, ".cg.toml": "[map]\nchunk_size = 900\nevents_per_chunked_file = 4"})
+    answer, seen, last_text = model.do("version"), set(), ""
+    for turn in range(200):
+        step = ast.parse(answer["next"], mode="eval").body
+        own = {"themes": ["a", "b"], "confidence": confidence, "theme": "a", "description": f"{turn} {last_text}"}
+        given = {each.arg: each.value.value for each in step.keywords}
+        answer = model.do(step.func.id[4:], **{key: own[key] if each is ... else each for key, each in given.items()})
+        last_text = answer.get("text", last_text)
+        seen.update(last_text.splitlines())
+        if step.func.id == "map_finalize":
+            break
+    assert (answer["reports"][0], answer["notes"]) == (".project-map/reports/by_folder.md", [])
+    assert seen >= set(long.splitlines()) | set(SHOP[TAX].splitlines())
+    assert sum(event["file_path"] == "long.md" for event in stored_events(root)) == 4
 
 
 def test_hand_written_parts_name_any_text_file_but_none_outside(mapped, tmp_path):

@@ -51,7 +51,7 @@ class Files:
         path = Path(os.path.normpath(self._root / path_to_os(text)))
         if not path.is_relative_to(self._root):
             path = Path(os.path.realpath(path.parent), path.name)  # The workspace may be known by a link.
-        if not path.is_relative_to(self._root) or _DRIVE.match(text):
+        if not path.is_relative_to(self._root) or (_DRIVE.match(text) and not os.path.lexists(path)):
             raise UnreadableError(name, "is outside the workspace")
         text = path_to_text(str(path.relative_to(self._root)))
         if text in known or os.path.lexists(path):
@@ -64,7 +64,7 @@ class Files:
             file = Path(os.path.realpath(self._root / path_to_os(path)))
             if not file.is_relative_to(self._root):
                 raise UnreadableError(path, "leads outside the workspace")
-            if file.is_relative_to(self._map) or ".git" in file.relative_to(self._root).parts:
+            if file.is_relative_to(self._map) or ".git" in map(str.lower, file.relative_to(self._root).parts):
                 raise UnreadableError(path, "is the map's own, or git's")
             status = file.stat()
             if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
@@ -75,7 +75,7 @@ class Files:
             raise UnreadableError(path, "does not exist") from None
         except OSError as error:
             raise UnreadableError(path, f"cannot be read ({error.strerror})") from error
-        if is_binary(content):
+        if is_binary(content[:_HEAD_BYTES]):
             raise UnreadableError(path, "is not text")
         return content
 

@@ -10,7 +10,7 @@ import os
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cg.protocol.errors import OperationError
@@ -91,10 +91,10 @@ class MapFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep out a daemon of another `CG_HOME`. The lock is on the workspace, since the map may not exist yet."""
-        with _opened(self.root) as folder:
-            with suppress(OSError):  # Some network file systems have no locks.
-                fcntl.flock(folder, fcntl.LOCK_EX)
+        """Keep out a daemon of another `CG_HOME`."""
+        with ExitStack() as held:
+            with suppress(OSError):  # There may be no map yet, and some network file systems have no locks.
+                fcntl.flock(held.enter_context(_opened(self.path(EVENTS).parent)), fcntl.LOCK_EX)
             yield
 
 

@@ -14,7 +14,8 @@ from cg.protocol.errors import UsageError
 from cg.protocol.map_replies import ChunkReply, CreatedReply, EventRecord, FilePlan, OutOfTurnError, PlanReply
 from cgd.projectmap import parents
 from cgd.projectmap.files import UnreadableError, hash_of
-from cgd.projectmap.scan import Scan, call, gist
+from cgd.projectmap.scan import Scan, call, creation, gist, planning
+from cgd.projectmap.store import Batch
 
 _LONGEST_THEME = 200
 _LONGEST_EVENT = 20_000
@@ -46,22 +47,25 @@ def read(scan: Scan, request: mapping.MapRead) -> ChunkReply:
         raise OutOfTurnError(f"{path} is in no part of the map", scan.next_call())
     content = _content(scan, path)
     chunks, number = scan.chunks(path, content, plan), request.chunk or 1
+    if held and number != 1 and held[1].files[path] != hash_of(content):
+        raise OutOfTurnError(f"{path} has changed meanwhile", call("map_read", file_path=path, chunk=1))
     if not 1 <= number <= len(chunks):
-        cure = (held and plan and scan.next_event(*held, path)) or call("map_read", file_path=path, chunk=1)
+        is_read = held and plan and path not in held[1].next_chunks
+        cure = scan.next_on(*held, path) if held and is_read else call("map_read", file_path=path, chunk=1)
         raise OutOfTurnError(f"{path} has chunks 1 to {len(chunks)}", cure)
-    if held and held[1].files[path] != (file_hash := hash_of(content)):
-        if number > 1:
-            raise OutOfTurnError(f"{path} has changed meanwhile", call("map_read", file_path=path, chunk=1))
-        held[1].files[path] = file_hash
+    step = call("map_read", file_path=path, chunk=number + 1) if number < len(chunks) else ""
+    if held:
+        _mark_read(held[1], path, hash_of(content), number, len(chunks))
         scan.map.save()
-    if held and not plan:
-        step = call("map_plan_file", file_path=path, themes=..., confidence=...)
-    elif number < len(chunks):
-        step = call("map_read", file_path=path, chunk=number + 1)
-        step = f"map_create_event for each theme of this chunk, then {step}" if held else step
-    else:
-        step = (scan.next_event(*held, path) or scan.next_in(*held)) if held else ""
+        step = scan.next_after_chunk(*held, path, number / len(chunks))
     return ChunkReply(file_path=path, chunk=number, chunks=len(chunks), next=step, **chunks[number - 1]._asdict())
+
+
+def _mark_read(batch: Batch, path: str, file_hash: str, number: int, count: int) -> None:
+    batch.files[path] = file_hash
+    batch.next_chunks.pop(path, None)
+    if number < count:
+        batch.next_chunks[path] = number + 1
 
 
 def plan_file(scan: Scan, request: mapping.MapPlanFile) -> PlanReply:
@@ -71,18 +75,17 @@ def plan_file(scan: Scan, request: mapping.MapPlanFile) -> PlanReply:
     themes = list({gist(theme): _theme(theme) for theme in request.themes}.values())
     if not 1 <= len(themes) <= scan.settings.map_themes_per_plan:
         problem = f"A plan needs 1 to {scan.settings.map_themes_per_plan} themes, not {len(themes)}"
-        raise OutOfTurnError(problem, call("map_plan_file", file_path=path, themes=..., confidence=...))
+        raise OutOfTurnError(problem, planning(path))
     plan = FilePlan(themes=themes, confidence=fraction(request.confidence, "confidence"))
     chunks = len(scan.chunks(path, _content(scan, path), plan))
     plan.chunked = chunks > 1 or scan.is_unsure(plan)
     scan.map.state.plans[path] = plan
-    scan.map.save()
+    kind, batch = held
     if scan.is_unsure(plan):
-        step = call("map_read", file_path=path, chunk=1)
-    elif plan.chunked:
-        step = f"map_create_event for each theme of chunk 1, then {call('map_read', file_path=path, chunk=2)}"
-    else:
-        step = scan.next_event(*held, path) or scan.next_in(*held)
+        batch.next_chunks[path] = 1
+    scan.map.save()
+    is_fresh = batch.next_chunks.get(path, 1) > 1  # It has just read a chunk, and noted nothing on it.
+    step = creation(kind, path, ...) if is_fresh else scan.next_on(kind, batch, path)
     return PlanReply(
         file_path=path, themes=themes, chunked=plan.chunked, chunks=chunks, max_events=scan.most_events(plan), next=step
     )
@@ -116,7 +119,7 @@ def create_event(scan: Scan, request: mapping.MapCreateEvent) -> CreatedReply:
         file_path=path,
         parent_event=event.parent_event,
         confidence=event.confidence,
-        next=_after_event(scan, path),
+        next=scan.next_on(*held, path) if held and path in scan.map.state.plans else "",
     )
 
 
@@ -176,7 +179,7 @@ def _plan_with_room(scan: Scan, path: str) -> FilePlan:
     held, plan = scan.batch_of(path), scan.map.state.plans.get(path)
     assert held
     if plan is None:
-        raise OutOfTurnError(f"{path} has no plan", call("map_plan_file", file_path=path, themes=..., confidence=...))
+        raise OutOfTurnError(f"{path} has no plan", planning(path))
     if len(scan.events_on(path, held[1].files[path])) >= (most := scan.most_events(plan)):
         raise OutOfTurnError(f"{path} has its {most} events", scan.next_in(*held))
     return plan
@@ -185,11 +188,3 @@ def _plan_with_room(scan: Scan, path: str) -> FilePlan:
 def _confidence(plan: FilePlan, event: EventRecord) -> float:
     doubts = (gist(event.theme) not in map(gist, plan.themes)) + (len(event.description) < _FEWEST_LETTERS)
     return round(plan.confidence * _DOUBT**doubts, 2)
-
-
-def _after_event(scan: Scan, path: str) -> str:
-    held, plan = scan.batch_of(path), scan.map.state.plans.get(path)
-    if not held or not plan:
-        return scan.next_call()
-    step = scan.next_event(*held, path) or scan.next_in(*held)
-    return f"map_read for any chunk of {path} that you have not read, or else {step}" if plan.chunked else step

@@ -35,6 +35,15 @@ def completion(kind: BatchKind, batch: Batch) -> str:
     return call(_COMPLETE_BATCH[kind], batch_id=batch.id)
 
 
+def planning(path: str) -> str:
+    return call("map_plan_file", file_path=path, themes=..., confidence=...)
+
+
+def creation(kind: BatchKind, path: str, theme: object) -> str:
+    flag = {"recovery": True} if kind == "recovery" else {}
+    return call("map_create_event", file_path=path, theme=theme, description=..., **flag)
+
+
 def briefs(events: Iterable[EventRecord]) -> list[EventBrief]:
     return [
         EventBrief(
@@ -128,17 +137,31 @@ class Scan:
 
     def next_in(self, kind: BatchKind, batch: Batch) -> str:
         for path, file_hash in batch.files.items():
-            if not self.events_on(path, file_hash) and not self.files.problem(path):
-                return call("map_read", file_path=path)
+            made, plan = len(self.events_on(path, file_hash)), self.map.state.plans.get(path)
+            has_more = path in batch.next_chunks and (plan is None or made < self.most_events(plan))
+            if (has_more or not made) and not self.files.problem(path):
+                return call("map_read", file_path=path, chunk=batch.next_chunks.get(path, 1))
         return completion(kind, batch)
 
-    def next_event(self, kind: BatchKind, batch: Batch, path: str) -> str | None:
-        """Return the call for the plan's first theme that has no event, while there is room for one."""
+    def next_on(self, kind: BatchKind, batch: Batch, path: str) -> str:
+        """Go on with a planned file: its next chunk, or else its first theme that has no event."""
         plan, made = self.map.state.plans[path], self.events_on(path, batch.files[path])
+        if len(made) >= self.most_events(plan):
+            return self.next_in(kind, batch)
+        if path in batch.next_chunks:
+            return call("map_read", file_path=path, chunk=batch.next_chunks[path])
         covered = {gist(event.theme) for event in made}
         theme = next((theme for theme in plan.themes if gist(theme) not in covered), None)
         # A model that words its themes anew must not be asked for the same one for ever.
-        if theme is None or len(made) >= min(len(plan.themes), self.most_events(plan)):
-            return None
-        flag = {"recovery": True} if kind == "recovery" else {}
-        return call("map_create_event", file_path=path, theme=theme, description=..., **flag)
+        if theme is None or len(made) >= len(plan.themes):
+            return self.next_in(kind, batch)
+        return creation(kind, path, theme)
+
+    def next_after_chunk(self, kind: BatchKind, batch: Batch, path: str, share_read: float) -> str:
+        """Spread a long file's events over its chunks, so that some are left for its end."""
+        plan = self.map.state.plans.get(path)
+        if plan is None:
+            return planning(path)
+        if plan.chunked and len(self.events_on(path, batch.files[path])) < int(share_read * self.most_events(plan)):
+            return creation(kind, path, ...)
+        return self.next_on(kind, batch, path)

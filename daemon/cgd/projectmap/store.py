@@ -26,6 +26,8 @@ class Batch(Struct, kw_only=True):
     part: str
     files: dict[str, str]
     """Each file's hash, as it was last read."""
+    next_chunks: dict[str, int] = field(default_factory=dict)
+    """Where to go on in each file that is partly read."""
 
 
 class State(Struct, kw_only=True):
