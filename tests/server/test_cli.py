@@ -107,7 +107,7 @@ def test_help_and_mistakes_start_no_daemon(new_daemon):
 def test_status_is_a_table_of_all_or_the_details_of_one(daemon, shop, workspace):
     other, gone = workspace({"a.py": "", "blob.py": b"\0\1\2" * 50}), workspace({"b.py": ""})
     shutil.rmtree(gone)
-    rows = {line.split()[0]: line.split()[1:3] for line in answer(daemon, "status", cwd=shop).splitlines()}
+    rows = {line.split()[0]: line.split()[2:4] for line in answer(daemon, "status", cwd=shop).splitlines()}
     assert (rows[str(shop)], rows[str(other)], rows[str(gone)][0]) == (["ready", "2"], ["ready", "1"], "missing")
 
     write_files(other, {"late.py": "def late(): ...\n"})

@@ -2,15 +2,16 @@
 
 import json
 import shutil
-import sqlite3
 import time
 from contextlib import closing
 
+import apsw
 import pytest
 
 from cg.protocol.errors import OperationError
+from cgd.store.write import kept
 from support.daemon import Daemon, wait_until
-from support.editor import Editor
+from support.editor import INITIALIZE, Editor
 
 FILES = {
     "shop/tax.py": 'def rate(region: str) -> int:\n    """Percent owed."""\n    return 20\n',
@@ -116,14 +117,14 @@ def test_a_worktree_or_clone_parses_only_what_differs(main, add_worktree, new_pr
 @pytest.mark.parametrize("trouble", ["mid-write", "behind", "torn", "garbage", "docstrings", "max_file_size"])
 def test_a_sibling_in_trouble_still_gives_a_right_result(main, add_worktree, trouble):
     worktree, index = add_worktree("next"), index_of(main)
-    with closing(sqlite3.connect(index, isolation_level=None)) as writer:
+    with closing(apsw.Connection(str(index))) as writer:
         if trouble == "mid-write":
-            writer.executescript("BEGIN IMMEDIATE; DELETE FROM edges; DELETE FROM symbols")
+            writer.execute("BEGIN IMMEDIATE; DELETE FROM edges; DELETE FROM symbols")
         elif trouble == "behind":  # The two folders agree, but the sibling's index has not caught up.
             for project in (main, worktree):
                 project.write({"web/paths.json": FILES["web/paths.json"].replace("one", "two")})
         elif trouble in ("torn", "garbage"):
-            writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
             (page,) = writer.execute("SELECT rootpage FROM sqlite_master WHERE name = 'edges'").fetchone()
             with index.open("r+b") as file:
                 file.seek(4096 * (page - 1) if trouble == "torn" else 0)
@@ -190,6 +191,23 @@ def test_a_copied_editor_entry_answers_from_its_worktree(main, add_worktree, tmp
         assert "does not exist" in text
 
 
+def test_an_editors_roots_show_its_worktree(main, add_worktree):
+    worktree = add_worktree("süd", {"only.py": "def here(): ...\n"})
+    for opened, finds in (([worktree], True), ([worktree, main], False), (None, False)):
+        with Editor(main.daemon, "--project", main.root) as editor:
+            editor.request("initialize", **INITIALIZE | {"capabilities": {"roots": {}}})
+            editor.notify("notifications/initialized")
+            editor.send("tools/call", name="codegraph_search", arguments={"query": "here"})
+            asked = editor.receive()
+            assert asked["method"] == "roots/list"
+            refusal = {"error": {"code": -32601, "message": "No"}}
+            outcome = {"result": {"roots": [{"uri": each.root.as_uri()} for each in opened]}} if opened else refusal
+            editor.write(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **outcome}).encode())
+            assert ("only.py" in editor.receive()["result"]["content"][0]["text"]) == finds
+            if finds:
+                assert (worktree.status().editors, main.status().editors) == (1, 0)
+
+
 def test_going_back_to_a_branch_parses_nothing(main):
     main.git("checkout", "-b", "work")
     main.git("rm", "shop/mail.py")
@@ -201,9 +219,20 @@ def test_going_back_to_a_branch_parses_nothing(main):
         main.git("checkout", branch)
         done = main.client.sync()
         assert (len(done.changed), done.parsed) == (4, 0)
-    kept = {table.name: table.rows for table in main.client.stats().tables}["kept_facts"]
-    assert kept < 20
+    assert {table.name: table.rows for table in main.client.stats().tables}["kept_facts"] < 20
     assert_equals_a_new_index(main)
+
+
+def test_kept_facts_stay_within_their_limit_and_the_oldest_go(main, monkeypatch):
+    monkeypatch.setattr(kept, "_MOST_BYTES", most := 1200)
+    with closing(apsw.Connection(str(index_of(main)))) as index:
+        files = list(index.execute("SELECT id, path FROM files WHERE indexed"))
+        for file_id, _ in files:
+            update = kept.KeptFacts(index)
+            update.keep(file_id)
+            update.save()
+        assert index.execute("SELECT total(length(state)) FROM kept_facts").get <= most
+        assert (update.has_any(files[0][1]), update.has_any(files[-1][1])) == (False, True)
 
 
 def test_facts_kept_under_other_settings_are_not_used(main):

@@ -20,7 +20,7 @@ from cg.protocol.messages import Editor, Failure, Hello, Welcome
 from cg.protocol.version import VERSION, is_older
 from cgd.server import rpc
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
-from cgd.server.service import Service, editor_folder
+from cgd.server.service import Caller, Service, editor_folder
 from cgd.server.text import printable
 
 log = logging.getLogger(__name__)
@@ -89,11 +89,12 @@ def _welcome(hello: Hello, service: Service) -> Welcome:
 
 
 async def _serve_editor(channel: Channel, service: Service, editor: Editor) -> None:
-    with service.workspaces.editor_attached(editor_folder(editor)):
+    caller = Caller(service, editor_folder(editor), is_editor=True)
+    with service.workspaces.editor_attached(lambda: caller.folder):
         await anyio.to_thread.run_sync(_import_mcp_sessions, abandon_on_cancel=True)
         from cgd.server import mcp_session
 
-        await mcp_session.serve(channel, service, editor)
+        await mcp_session.serve(channel, caller, editor)
 
 
 @functools.cache

@@ -1,6 +1,6 @@
 """One editor's MCP session, served by the official SDK over the shim's lines.
 
-Invariant: this is the only module that imports the SDK. Results are text alone, since editors that
+Invariant: only this module and `mcp_roots` import the SDK. Results are text alone, since editors that
 are given structured content show the model that instead.
 """
 
@@ -25,7 +25,8 @@ from cg.protocol.version import VERSION
 from cgd.server import intel, tools
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
 from cgd.server.dispatch import perform, render
-from cgd.server.service import Caller, Service, editor_folder
+from cgd.server.mcp_roots import Roots
+from cgd.server.service import Caller
 from cgd.server.text import printable, progress_text
 
 log = logging.getLogger(__name__)
@@ -33,8 +34,8 @@ log = logging.getLogger(__name__)
 Context = ServerRequestContext[Any]
 
 
-async def serve(channel: Channel, service: Service, editor: Editor) -> None:
-    session = _Session(Caller(service, editor_folder(editor), is_editor=True), editor.toolsets)
+async def serve(channel: Channel, caller: Caller, editor: Editor) -> None:
+    session = _Session(caller, editor.toolsets)
     server = Server(
         "codegraphd",
         version=VERSION,
@@ -88,6 +89,7 @@ class _Lines:
 class _Session:
     def __init__(self, caller: Caller, toolsets: list[str]) -> None:
         self._caller = caller
+        self._roots = Roots(caller)
         self._tools = tools.tools_of(toolsets)
 
     async def list_tools(self, context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
@@ -115,5 +117,6 @@ class _Session:
         async def send_progress(progress: Progress) -> None:
             await context.session.report_progress(next(steps), None, progress_text(progress))
 
+        await self._roots.follow(context.session)
         reply = await perform(request, self._caller, send_progress)
         return intel.json_text(reply) if isinstance(reply, IntelReply | MapReply) else render(request, reply)

@@ -35,7 +35,7 @@ def local_path(text: str, base: Path = Path("/")) -> Path:
 def editor_folder(editor: Editor) -> Path:
     """Return the folder that an editor is served from."""
     folder = local_path(editor.folder)
-    return kinship.as_seen_from(folder, local_path(editor.started_in)) if editor.started_in else folder
+    return kinship.as_seen_from(folder, [local_path(editor.started_in)]) if editor.started_in else folder
 
 
 class Service:

@@ -28,7 +28,7 @@ def checkout_of(root: Path) -> Checkout | None:
 def counterparts(checkout: Checkout, roots: Iterable[Path]) -> list[Path]:
     """Return, for each workspace in another worktree of a repository, the same folder in this one."""
     found = []
-    for root in roots:
+    for root in roots if checkout.has_other_worktrees else ():
         if (other := checkout_of(root)) and other.common == checkout.common and other != checkout:
             found.append(checkout.top / root.relative_to(other.top))
     return found
@@ -51,13 +51,19 @@ def was_removed_by_git(root: Path, own: Path) -> bool:
     return not os.path.lexists(root)
 
 
-def as_seen_from(project: Path, place: Path) -> Path:
-    """Return a project's folder in the linked worktree that holds a place, if both are of one repository.
+def as_seen_from(project: Path, places: Iterable[Path]) -> Path:
+    """Return a project's folder in a linked worktree, if that is the only one of its repository that the places are in.
 
     An editor's entry names its project by an absolute path, and is committed or copied with the rest.
     """
-    project_top = next(checkouts_around(real := Path(os.path.realpath(project))), None)
-    for here in checkouts_around(Path(os.path.realpath(place))):
-        if project_top and here.common == project_top.common:
-            return here.top / real.relative_to(project_top.top) if here.is_linked and here != project_top else project
+    real = Path(os.path.realpath(project))
+    if (named := next(checkouts_around(real), None)) is None:
+        return project
+    match list({each for place in places if (each := _worktree_holding(place, named.common))}):
+        case [only] if only.is_linked and only != named:
+            return only.top / real.relative_to(named.top)
     return project
+
+
+def _worktree_holding(place: Path, common: Path) -> Checkout | None:
+    return next((each for each in checkouts_around(Path(os.path.realpath(place))) if each.common == common), None)

@@ -43,7 +43,7 @@ class Workspaces:
         self._changing = anyio.Lock()
         self._by_root = commons.served
         self._roots: Roots = {}
-        self._editor_folders: list[Path] = []
+        self._editor_folders: list[Callable[[], Path]] = []
         for root, worktree in self._registry.load().items():
             self._open(root, worktree or _worktree_of(root))
         for workspace in sorted(self.all(), key=_last_written, reverse=True)[:KEPT_AWAKE]:
@@ -110,20 +110,28 @@ class Workspaces:
         if root not in self._by_root:
             self._check(root, force=False)
             self._open(root, _worktree_of(root)).wake()
-            self._count_editors()
+            self.count_editors()
             self._tasks.start_soon(self._record_worktree)
         return self._by_root[root]
 
     @contextmanager
-    def editor_attached(self, folder: Path) -> Iterator[None]:
+    def editor_attached(self, folder: Callable[[], Path]) -> Iterator[None]:
         self._editor_folders.append(folder)
-        self._count_editors()
+        self.count_editors()
         try:
             yield
         finally:
             self._editor_folders.remove(folder)
-            self._count_editors()
+            self.count_editors()
             self._commons.on_use()
+
+    def count_editors(self) -> None:
+        """Count afresh, since an editor may have connected before its folder was registered."""
+        counts: Counter[Path | None] = Counter(self._root_for(folder()) for folder in self._editor_folders)
+        for root, workspace in self._by_root.items():
+            workspace.editors = counts[root]
+            if workspace.editors:
+                workspace.wake()
 
     async def add(self, path: Path, force: bool = False) -> Workspace:
         """Register a folder, unless it is registered. Its indexing goes on in the background."""
@@ -135,7 +143,7 @@ class Workspaces:
                 with anyio.CancelScope(shield=True):
                     await anyio.to_thread.run_sync(self._registry.save, self._roots | {root: worktree})
                     (self._by_root.get(root) or self._open(root, worktree)).wake()
-                self._count_editors()
+                self.count_editors()
             return self._by_root[root]
 
     async def remove(self, root: Path) -> None:
@@ -177,14 +185,6 @@ class Workspaces:
                     return max(around, default=None) if checkout.is_known_to_git else None
         return None
 
-    def _count_editors(self) -> None:
-        """Count afresh, since an editor may have connected before its folder was registered."""
-        counts: Counter[Path | None] = Counter(map(self._root_for, self._editor_folders))
-        for root, workspace in self._by_root.items():
-            workspace.editors = counts[root]
-            if workspace.editors:
-                workspace.wake()
-
     async def _record_worktree(self) -> None:
         async with self._changing:
             with _logged(), anyio.CancelScope(shield=True):
@@ -206,7 +206,7 @@ class Workspaces:
                 await workspace.close()  # While it is still served, so that no question opens it a second time.
                 await anyio.to_thread.run_sync(_delete, workspace.index_folder)
                 del self._by_root[root], self._roots[root]
-        self._count_editors()
+        self.count_editors()
 
     def _check(self, root: Path, force: bool) -> None:
         if not os.path.isdir(root):

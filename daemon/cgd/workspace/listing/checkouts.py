@@ -28,6 +28,10 @@ class Checkout:
         return self.own != self.common
 
     @property
+    def has_other_worktrees(self) -> bool:
+        return os.path.isdir(self.common / "worktrees")
+
+    @property
     def is_known_to_git(self) -> bool:
         """False for a copy of a linked worktree, or for any folder that only claims to be one."""
         if self.is_linked:
