@@ -24,6 +24,7 @@ from cg.protocol.messages import Progress
 from cg.protocol.names import argument_to_text, path_to_text
 from cg.protocol.operation import Reply, Request
 from cg.protocol.parameters import AnyRequest
+from cg.protocol.smells import Smells
 
 __all__ = ["Client", "DaemonError", "OperationError", "Progress", "UsageError"]
 
@@ -70,6 +71,7 @@ class Client:
     path = _method(paths.Path)
     routes = _method(routing.Routes)
     summary = _method(intel.Summary)
+    smells = _method(Smells)
     why = _method(inside.Why)
     stats = _method(inside.Stats)
     gc = _method(workspaces.Gc)

@@ -10,6 +10,7 @@ from cg.protocol.paths import Path
 from cg.protocol.questions import QUESTIONS
 from cg.protocol.reviewing import Affected, Changes
 from cg.protocol.routing import Routes
+from cg.protocol.smells import AnalyzePythonSmells, Smells
 from cg.protocol.workspaces import Export, Gc, Index, Init, Remove, Status, Sync
 
 OPERATIONS: tuple[type[AnyRequest], ...] = (
@@ -24,6 +25,7 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Routes,
     Summary,
     *MAP_COMMANDS,
+    Smells,
     Why,
     Watch,
     Stats,
@@ -41,5 +43,6 @@ _PARTS_OF_COMMANDS: tuple[type[AnyRequest], ...] = (Checkup, Complete)
 """The daemon's part in commands that run in the client."""
 
 COMMANDS = {operation.command: operation for operation in OPERATIONS + MAP_TOOLS + _PARTS_OF_COMMANDS}
-TOOLS = {operation.tool: operation for operation in (*OPERATIONS, *INTEL_TOOLS, *MAP_TOOLS) if operation.tool}
+_TOOLS_ONLY: tuple[type[AnyRequest], ...] = (*INTEL_TOOLS, *MAP_TOOLS, AnalyzePythonSmells)
+TOOLS = {operation.tool: operation for operation in OPERATIONS + _TOOLS_ONLY if operation.tool}
 TOOLSETS = tuple(sorted({operation.toolset for operation in TOOLS.values()}))

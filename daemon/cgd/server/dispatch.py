@@ -23,8 +23,9 @@ from cg.protocol.mapping import MAP_COMMANDS, MAP_TOOLS
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import Reply
 from cg.protocol.parameters import AnyRequest
+from cg.protocol.smells import AnalyzePythonSmells, Smells
 from cgd.query import catalog
-from cgd.server import checkup, completion, config, export, indexing, inside, intel, map_gate, semantic, status
+from cgd.server import checkup, completion, config, export, indexing, inside, intel, map_gate, semantic, smells, status
 from cgd.server.channel import HANG_UPS
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
@@ -42,6 +43,8 @@ class Handler:
     answer: Callable[[Any, Caller], Awaitable[Reply]]
     render: Callable[[Any, Any], str] = lambda request, reply: ""
     """The reply's text, without its notes. An operation that streams has none."""
+    holds_notes: Callable[[Any], bool] = lambda request: False
+    """Whether the text is a document for programs, which has the notes in it and nothing before it."""
 
 
 async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
@@ -71,6 +74,8 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     ConfigShow: Handler(config.show, config.render),
     ConfigSet: Handler(config.change, config.render),
     ConfigUnset: Handler(config.change, config.render),
+    Smells: Handler(smells.smells, smells.render, smells.is_sarif),
+    AnalyzePythonSmells: Handler(smells.analyze),
     Why: Handler(inside.why, inside.render_why),
     Checkup: Handler(checkup.checkup),
     Complete: Handler(completion.complete),
@@ -107,9 +112,11 @@ async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgre
 
 
 def render(request: AnyRequest, reply: Reply) -> str:
+    handler = _HANDLERS.get(type(request), _QUESTION)
     with _bugs_reported(request):
-        body = _HANDLERS.get(type(request), _QUESTION).render(request, reply)
-    return printable("\n".join([*reply.notes, body]).rstrip("\n"))
+        body = handler.render(request, reply)
+    notes = [] if handler.holds_notes(request) else reply.notes
+    return printable("\n".join([*notes, body]).rstrip("\n"))
 
 
 async def _forward(updates: MemoryObjectReceiveStream[Progress], send_progress: SendProgress) -> None:

@@ -25,6 +25,7 @@ _GUIDES = {
         " Class.method or Class#method. `notes` says what a result lacks."
     ),
     "map": "To map the project, call map_get_batch, and then always the call that an answer's `next` names.",
+    "smells": "Smells come worst first. After an edit, `since` HEAD lists only those that it brought in or made worse.",
 }
 
 _EXPLAINED_ONCE = {"project", "symbol", "limit", "offset"}

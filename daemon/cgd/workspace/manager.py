@@ -25,6 +25,7 @@ from cgd.workspace.listing.checkouts import checkout_at
 from cgd.workspace.registry import Registry, Roots
 from cgd.workspace.resting import KEPT_AWAKE, Rest
 from cgd.workspace.settings.layers import LiveSettings
+from cgd.workspace.visit import holds_many_projects
 from cgd.workspace.workspace import Commons, Workspace, WorkspaceState, folder_size
 
 __all__ = ["Workspace", "WorkspaceState", "Workspaces", "open_workspaces"]
@@ -216,7 +217,7 @@ class Workspaces:
             raise OperationError(f"{_text(root)} cannot be read. Change its permissions, and try again.")
         if root.is_relative_to(self._commons.home):
             raise OperationError(f"{_text(root)} holds the daemon's own files. Choose a folder outside CG_HOME.")
-        if not force and root in (Path("/"), _real(Path(os.path.expanduser("~")))):
+        if not force and holds_many_projects(root):
             raise OperationError(
                 f"{_text(root)} holds far more than one project. "
                 "Run `cg init` in a project's folder, or add --force to index all of it."

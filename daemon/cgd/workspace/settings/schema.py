@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 import msgspec
 from msgspec import Meta
 
+from cg.protocol.detectors import DETECTORS, own_name
 from cgd.source import Reading
 from cgd.workspace.settings.cores import usable_cores
 
@@ -39,6 +40,12 @@ def _extensions(mapping: dict[str, str]) -> None:
         if not re.fullmatch(r"\.[^./\s]+", extension):
             raise WrongSettingError(f'has `{extension}`, which is no extension: write it like ".jsm"')
     _known_languages(mapping.values())
+
+
+def _known_detectors(names: Any) -> None:
+    for name in names:
+        if own_name(name) not in DETECTORS:
+            raise WrongSettingError(f"has the unknown detector `{name}`{did_you_mean(name, sorted(DETECTORS))}")
 
 
 def _patterns(patterns: tuple[str, ...]) -> None:
@@ -96,6 +103,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     map_events_per_chunked_file: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 15
     map_themes_per_plan: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 20
     map_soft_event_limit: Annotated[int, Meta(ge=1), About("a whole number, at least 1", True)] = 50_000
+    smells_thresholds: Annotated[
+        dict[str, Annotated[int, Meta(ge=0, le=1_000_000)]],
+        About("a table of whole numbers, such as {long_method = 80}", True, _known_detectors),
+    ] = {}
+    smells_enable: Annotated[tuple[str, ...], About("a list of detectors", True, _known_detectors)] = ()
+    smells_disable: Annotated[tuple[str, ...], About("a list of detectors", True, _known_detectors)] = ()
+    smells_max_files: Annotated[int, Meta(ge=1, le=1 << 30), About("a number of files")] = 50_000
 
     sources: dict[str, str] = {}
     """Where each key that is not at its default was set."""
@@ -140,7 +154,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     key: Setting(key, field, shape, shape.__metadata__[-1])
     for field, shape in get_type_hints(Settings, include_extras=True).items()
-    if hasattr(shape, "__metadata__") and (key := field.replace("embeddings_", "embeddings.").replace("map_", "map."))
+    if hasattr(shape, "__metadata__") and (key := re.sub(r"^(embeddings|map|smells)_", r"\1.", field))
 }
 
 
