@@ -96,6 +96,7 @@ def test_whatever_is_unambiguous_is_accepted_and_a_repeat_is_the_same_event(mapp
     for query, found in (("计算 税率", 1), ("НАЛОГ", 1), ('" OR *', 0)):
         assert len(model.do("find_related_events", query=query, limit="3")["events"]) == found
     assert "'batch-1' is: call map_read(" in model.refused("complete_batch", batch_id="seven")
+    assert model.do("plan_file", file_path=TAX, themes=r'["cut \ud83d"]')["themes"] == [r"cut \ud83d"]
     assert "empty" in model.refused("create_event", file_path=TAX, theme="a", description=" ")
     assert "description" in model.refused("create_event", file_path=TAX, theme="a")
 
@@ -108,6 +109,7 @@ def test_limits_are_settings_and_a_project_cannot_hold_them_all(mapped):
     assert "inside the project" in model.refused("set_config", section="map", key="folder", value="../out")
     for key, value in {"events_per_file": 2, "soft_event_limit": 1, "themes_per_plan": 1, "batch_bytes": 40}.items():
         model.do("set_config", section="map", key=key, value=value)
+    assert model.do("set_config", section="", key="exclude", value=["x", "y"])["settings"][0]["value"] == ["x", "y"]
     sources = {each["key"]: each["source"] for each in model.do("config")["settings"]}
     assert (sources["map.batch_bytes"], sources["map.folder"]) == (str(root / ".cg.toml"), "default")
     assert paths(model.do("get_batch")) == ["README.md", "lib/zones.py"]

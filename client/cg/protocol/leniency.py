@@ -47,4 +47,6 @@ def _as_fraction(word: str) -> object:
 
 
 def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    """Half of a surrogate pair cannot be stored, and is spelt out."""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()

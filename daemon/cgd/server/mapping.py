@@ -3,6 +3,7 @@
 Invariant: only `map_gate` imports this, and only once a map is used.
 """
 
+import json
 import shlex
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -76,6 +77,8 @@ def _key(request: mapping.MapSetConfig) -> str:
 
 
 async def _set(request: mapping.MapRequest[Any], caller: Caller, key: str, value: str) -> MapConfigReply:
+    if key in SETTINGS and SETTINGS[key].bare_type is tuple and "\n" in value:  # A list arrives as its lines.
+        value = json.dumps(value.split("\n"), ensure_ascii=False)
     if key in SETTINGS and not SETTINGS[key].about.in_project:
         command = shlex.join(["cg", "config", "set", key, value])
         raise UsageError(f"A project's file may not hold `{key}`: ask the user to run `{command}`.")
