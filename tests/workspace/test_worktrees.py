@@ -142,7 +142,9 @@ def test_a_worktree_is_registered_when_asked_and_dropped_with_git(main, add_work
     daemon, before = main.daemon, main.files()
     inner = add_worktree("inner", {"only.py": "def here(): ...\n"}, folder=main.root / ".trees")
     assert main.files() == before
-    assert main.left_out() == {".trees/inner": "another worktree of this repository"}
+    assert "another worktree" in main.client.why(".trees/inner/only.py").reason
+    assert "inner" not in daemon.cg("changes", cwd=main.root).stdout
+    main.write({".cg.toml": 'include = ["*.py"]'})
     assert "only.py" in daemon.cg("query", "here", cwd=inner.root / "shop").stdout
     inner.write({"later.py": ""})
     assert (inner.files(), main.files()) == (before | {"only.py", "later.py"}, before)

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from cg.protocol.names import path_to_text
+from cgd.workspace.listing.checkouts import is_nested_worktree
 from cgd.workspace.listing.git import GitError, git
 from cgd.workspace.listing.plain import NEVER_SOURCE
 from cgd.workspace.listing.tree import ENVIRONMENT_MARKERS, Tree
@@ -30,6 +31,8 @@ def why_unlisted(tree: Tree, root: Path, path: str, settings: Settings) -> str:
     place = root / culprit
     if isinstance(reason := tree.entries.get(culprit) or tree.entries.get(os.path.dirname(culprit)), str):
         return f"it is behind {reason}"
+    if any(is_nested_worktree(folder) for folder in (place, place.parent) if folder != root):
+        return "it is in another worktree of this repository"
     if pattern := tree.choice.exclude.matching(culprit, is_folder=place.is_dir()):
         return f"`exclude` has `{pattern}` ({settings.sources['exclude']})"
     if culprit == tree.choice.map_folder:

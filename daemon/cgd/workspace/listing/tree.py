@@ -46,6 +46,10 @@ class _NothingVisible:
         return set()
 
 
+_OTHER_WORKTREE = _NothingVisible()
+"""Not even `include` shows its files. The folder is still watched, in case it stops being one."""
+
+
 @dataclass(slots=True)
 class _Folder:
     rules: Rules
@@ -224,13 +228,9 @@ class Tree:
         by_rules: dict[Rules, list[str]] = defaultdict(list)
         for path in paths:
             parent, _, name = path.rpartition("/")
-            if (
-                parent in self._folders
-                and parent not in self.entries
-                and name != ".git"
-                and path not in (self.hidden, self.choice.map_folder)
-            ):
+            if parent in self._folders and name != ".git" and path not in (self.hidden, self.choice.map_folder):
                 by_rules[self._folders[parent].rules].append(path)
+        by_rules.pop(_OTHER_WORKTREE, None)
         found = []
         for rules, group in by_rules.items():
             visible = rules.visible(group)
@@ -284,8 +284,7 @@ class Tree:
             self._set(path, f"a folder that cannot be read ({error.strerror})")
         markers = {name: self._marker_stamp(path, name) for name in _MARKERS.intersection(names)}
         if path and ".git" in markers and is_nested_worktree(Path(self._root + path)):
-            names = []
-            self._set(path, "another worktree of this repository")
+            rules = _OTHER_WORKTREE
         elif repository := self._repository_at(path, ".git" in markers):
             rules = repository
         elif rules is self._plain and path and not ENVIRONMENT_MARKERS.isdisjoint(markers):
