@@ -17,6 +17,7 @@ from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.names import path_to_os, path_to_text
 from cgd.query.sources import shorten
 from cgd.source import decode
+from cgd.workspace.listing.checkouts import is_nested_worktree
 from cgd.workspace.listing.git import GitError, enclosing_dot_git, git
 
 _LONGEST_REF = 300
@@ -97,6 +98,7 @@ def _changed(folder: str, base: str) -> Iterator[tuple[str, bytes | None]]:
     options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=dirty")
     fields = git(folder, *_without_filters(folder), "diff-index", *options, base, "--").split("\0")[:-1]
     untracked = git(folder, "ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
+    untracked = [name for name in untracked if not (name.endswith("/") and is_nested_worktree(Path(folder, name)))]
     suspects = {path_to_text(name.rstrip("/")): ("", "") for name in untracked}
     for header, name in zip(fields[::2], fields[1::2], strict=True):
         mode, _, object_id, _, _ = header.removeprefix(":").split()
