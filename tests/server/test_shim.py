@@ -40,15 +40,17 @@ def test_an_unregistered_folder_connects_and_works_once_registered(daemon, clien
     client.remove(tmp_path)
 
 
-def test_editors_share_a_workspace_and_may_ask_about_another(daemon, client, shop, workspace):
+def test_editors_share_a_workspace_and_one_outside_any_may_choose(daemon, client, shop, workspace):
     other = workspace({"stock.py": "def restock(): ...\n"})
     with Editor(daemon, "--project", shop) as first, Editor(daemon, cwd=shop) as second:
         first.initialize()
         second.initialize()
         assert (editors(client, shop), editors(client, other)) == (2, 0)
         assert "stock.py" not in first.call("codegraph_search", query="restock")[0]
-        assert "stock.py" in first.call("codegraph_search", query="restock", project=str(other))[0]
-        text, failed = first.call("codegraph_search", query="restock", project=other.name)
+    with Editor(daemon) as unattached:
+        unattached.initialize()
+        assert "stock.py" in unattached.call("codegraph_search", query="restock", project=str(other))[0]
+        text, failed = unattached.call("codegraph_search", query="restock", project=str(shop / other.name))
         assert failed
         assert str(other) in text
     wait_until(lambda: editors(client, shop) == 0)

@@ -59,13 +59,21 @@ def _unquoted(line: bytes) -> bytes:
         return line
 
 
+def _on_disk(file: str, reply: AffectedReply) -> str:
+    """With `--all`, a workspace's folder stands for its name, which means nothing to a test runner."""
+    if not reply.across:
+        return file
+    workspace, _, inside = file.partition("/")
+    return f"{reply.across.workspaces[workspace]}/{inside}"
+
+
 def _print_names(reply: AffectedReply, end: bytes) -> None:
     remarks = [*reply.notes, *(f"Cannot judge {each.file}: {each.reason}." for each in reply.unjudged)]
     for remark in remarks:
         print(remark if remark.isprintable() else ascii(remark)[1:-1], file=sys.stderr)
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         for file in reply.files:
-            name = path_to_os(file)
+            name = path_to_os(_on_disk(file, reply))
             if output.isatty() and not name.isprintable():
                 name = ascii(name)
             output.write(os.fsencode(f"./{name}" if name.startswith("-") else name) + end)  # Never a runner's option.

@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 
 import msgspec
 
+from cg.protocol.across import Across
 from cg.protocol.errors import OperationError as OperationError
 from cg.protocol.errors import UsageError as UsageError
 
@@ -17,6 +18,8 @@ class Reply(msgspec.Struct, kw_only=True):
     """An answer. `notes` says what it lacks as a whole, and leads the answer's text."""
 
     notes: list[str] = []
+    across: Across | msgspec.UnsetType = msgspec.UNSET
+    """Given if all workspaces were asked."""
 
     def exit_status(self) -> int:
         """Return what `cg` exits with. A check that found faults overrides this."""

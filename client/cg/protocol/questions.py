@@ -6,8 +6,9 @@ removed. A request's docstring and descriptions go to every agent in every sessi
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from cg.protocol.across import Crossing, Everywhere
 from cg.protocol.operation import Reply, Request
 
 SymbolName = Annotated[str, Meta(description="Id, name, Class.method or path:line.")]
@@ -128,6 +129,7 @@ class Search(Request[SearchReply]):
     language: Annotated[str | None, Meta(description="Only this language.")] = None
     path: Annotated[str | None, Meta(description="Folder, file or glob.")] = None
     semantic: Annotated[bool, Meta(description="Match by meaning.")] = False
+    all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0
 
@@ -197,6 +199,7 @@ class Call(Struct, kw_only=True):
     text: str | None
     is_test: bool
     """Whether the other end is test code."""
+    crossing: Crossing | UnsetType = UNSET
 
 
 class CallCount(Struct, kw_only=True):
@@ -230,6 +233,7 @@ class Callers(Request[CallsReply]):
 
     symbol: SymbolName
     tests: WithTests = True
+    all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0
 
@@ -259,6 +263,7 @@ class Dependent(Symbol, kw_only=True):
     """The id of the symbol that it depends on directly."""
     lines: list[Line]
     """Where it does so. Given at distance 1 only."""
+    crossing: Crossing | UnsetType = UNSET
 
 
 class DependentCount(Struct, kw_only=True):
@@ -304,6 +309,7 @@ class Impact(Request[ImpactReply]):
     symbol: SymbolName
     depth: Annotated[int, Meta(ge=1, description="Steps to follow.")] = 4
     tests: WithTests = True
+    all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0
 

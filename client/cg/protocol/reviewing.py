@@ -6,8 +6,9 @@ removed. A docstring's first paragraph and the descriptions go to every agent: k
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from cg.protocol.across import Crossing, Everywhere
 from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import FileProblem, Limit, Offset, Page, Route
 
@@ -20,6 +21,7 @@ class Hop(Struct, kw_only=True):
     """How it depends on the next hop. The last one is `changed`, or `broken`."""
     line: int | None
     """Where it does so, in its own file."""
+    crossing: Crossing | UnsetType = UNSET
 
 
 class AffectedTest(Struct, kw_only=True):
@@ -67,6 +69,7 @@ class Affected(Request[AffectedReply]):
     files: Annotated[list[str] | None, Meta(description="Default: all changed.")] = None
     since: Since = None
     depth: Annotated[Annotated[int, Meta(ge=1)] | None, Meta(description="Longest chain.")] = None
+    all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0
 
@@ -81,6 +84,7 @@ class BrokenUse(Struct, kw_only=True):
     """The id of what it no longer fits, or of what it led to; empty if that is not in the project."""
     reason: str
     sure: bool
+    crossing: Crossing | UnsetType = UNSET
 
 
 class ChangedSymbol(Struct, kw_only=True):
@@ -144,6 +148,7 @@ class Changes(Request[ChangesReply]):
 
     since: Since = None
     check: Annotated[bool, Meta(description="Only the breaks.")] = False
+    all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from cg.protocol.across import Everywhere
 from cg.protocol.operation import Reply, Request
 from cg.protocol.questions import Limit, Offset, Page, Route
 
@@ -32,5 +33,6 @@ class Routes(Request[RoutesReply]):
 
     pattern: Annotated[str | None, Meta(description="URL or part.")] = None
     method: Annotated[str | None, Meta(description="Such as GET.")] = None
+    all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0

@@ -47,6 +47,8 @@ class Language:
     """Searched for in a path, for the tests folders that only this language has."""
     manifests: tuple[str, ...] = ()
     """Patterns, with a plain ending, for the names of the files that `Rules.manifest_problem` checks."""
+    package_manifests: tuple[str, ...] = ()
+    """The names of those `manifests` that `Rules.package` reads, to link one workspace to another."""
     root_manifest: str | None = None
     """The file that must stand above a source file for its imports to be followed. `cg status` tells if none does."""
     recognises: Callable[[str], bool] | None = None

@@ -12,6 +12,7 @@ from cgd.facts import Facts
 from cgd.languages import all_languages, language_named
 from cgd.link import keys
 from cgd.link.memo import Memo, memoised
+from cgd.semantics.packages import Dependency
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import PRELUDE_ID, Declared, Unit
 
@@ -32,6 +33,7 @@ class Files(Protocol):
     def files_in(self, folder: str) -> list[str]: ...
     def read(self, path: str) -> str | None: ...
     def publishers(self, space: str, name: str) -> list[str]: ...
+    def dependencies(self) -> list[Dependency]: ...
     def facts(self, path: str) -> tuple[int, str, Facts, int] | None:
         """Return an indexed file's id, language and facts, and their size when encoded."""
 
@@ -54,6 +56,7 @@ class Project(Resolver):
         self.memo = Memo()
         self._most_weight = max(min(_MOST_WEIGHT, 2 * _MOST_WEIGHT // linkers), _FEWEST_WEIGHT)
         self._files = files
+        self._dependencies = files.dependencies()
         self._units: dict[str, Unit | None] = {}
         self._preludes: dict[str, Unit] = {}
         self._weights: dict[str, int] = {}
@@ -155,6 +158,13 @@ class Project(Resolver):
 
     def publishers(self, space: str, name: str) -> tuple[Unit, ...]:
         return tuple(filter(None, map(self.unit, self.publisher_paths(space, name))))
+
+    def top_of(self, path: str) -> str:
+        return path.partition("/")[0] if self._dependencies else ""
+
+    def dependencies(self, family: str, folder: str) -> list[Dependency]:
+        found = [e for e in self._dependencies if e.family == family and f"{folder}/".startswith(f"{e.user}/")]
+        return sorted(found, key=lambda each: -len(each.user))
 
     def remember(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
         return self.memo.recall((compute, *arguments), compute, self)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from cgd.facts import Call, Expr, Role
+from cgd.semantics.packages import Dependency
 from cgd.semantics.values import Class, Declared, Entries, Function, Instance, Unit, Value, Values, Variables
 
 T = TypeVar("T")
@@ -63,6 +64,16 @@ class Resolver(ABC):
     @abstractmethod
     def remember(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
         """Return `compute(resolver, *arguments)`, memoised. In a cycle it returns ()."""
+
+    # Other workspaces. Only a joined index has any, and what these two answer is fixed for its whole life.
+
+    @abstractmethod
+    def top_of(self, path: str) -> str:
+        """Return the top folder of the workspace that holds a path. No search by name may leave it."""
+
+    @abstractmethod
+    def dependencies(self, family: str, folder: str) -> list[Dependency]:
+        """Return the other workspaces' packages that the manifests in a folder or above it ask for, nearest first."""
 
     # Expressions and names.
 

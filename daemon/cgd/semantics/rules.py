@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Final
 
 from cgd.facts import Call, Expr, Is, Role
+from cgd.semantics.packages import Package
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import (
     Class,
@@ -64,6 +65,10 @@ class Rules(ABC):
 
     def manifest_problem(self, name: str, text: str) -> str | None:
         """Say what is wrong with one of `Language.manifests`, for `cg status`."""
+        return None
+
+    def package(self, resolver: Resolver, path: str) -> Package | None:
+        """Return what one of `Language.package_manifests` publishes and depends on."""
         return None
 
     def imported_files(self, resolver: Resolver, value: Value) -> Iterable[Unit]:

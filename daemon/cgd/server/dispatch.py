@@ -24,8 +24,22 @@ from cg.protocol.names import path_to_text
 from cg.protocol.operation import Reply
 from cg.protocol.parameters import AnyRequest
 from cg.protocol.smells import AnalyzePythonSmells, Smells
+from cgd.across.labels import heading
 from cgd.query import catalog
-from cgd.server import checkup, completion, config, export, indexing, inside, intel, map_gate, semantic, smells, status
+from cgd.server import (
+    across,
+    checkup,
+    completion,
+    config,
+    export,
+    indexing,
+    inside,
+    intel,
+    map_gate,
+    semantic,
+    smells,
+    status,
+)
 from cgd.server.channel import HANG_UPS
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
@@ -48,6 +62,8 @@ class Handler:
 
 
 async def _answer_question(request: AnyRequest, caller: Caller) -> Reply:
+    if across.wants_all(request):
+        return await across.answer(request, caller)
     answered, notes = await caller.read(request, lambda snapshot: catalog.answer(snapshot, request))
     reply: Reply = answered
     reply.notes = [*notes, *reply.notes]
@@ -60,6 +76,10 @@ async def _affected(request: reviewing.Affected, caller: Caller) -> Reply:
         if request.files and os.path.lexists(path := local_path(name, caller.folder)):
             request.files[place] = path_to_text(str(path))
     return await _answer_question(request, caller)
+
+
+async def _search(request: questions.Search, caller: Caller) -> Reply:
+    return await (across.answer if request.all else semantic.search)(request, caller)
 
 
 _QUESTION = Handler(_answer_question, catalog.render)
@@ -82,7 +102,7 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     Watch: Handler(inside.watch),
     Stats: Handler(inside.stats, inside.render_stats),
     workspaces.Export: Handler(export.export),
-    questions.Search: Handler(semantic.search, catalog.render),
+    questions.Search: Handler(_search, catalog.render),
     exploring.Explore: Handler(semantic.explore, catalog.render),
     exploring.Context: Handler(semantic.context, catalog.render),
     **dict.fromkeys(INTEL_TOOLS, Handler(intel.answer)),
@@ -104,6 +124,7 @@ async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgre
             tasks.start_soon(_forward, receiver, send_progress)
             try:
                 with sender, _bugs_reported(request), caller.service.latencies.timing(request.command):
+                    across.check_reach(request, caller)
                     handler = _HANDLERS.get(type(request), _QUESTION)
                     return await handler.answer(request, replace(caller, progress=note_progress))
             except OperationError as error:
@@ -116,7 +137,7 @@ def render(request: AnyRequest, reply: Reply) -> str:
     with _bugs_reported(request):
         body = handler.render(request, reply)
     notes = [] if handler.holds_notes(request) else reply.notes
-    return printable("\n".join([*notes, body]).rstrip("\n"))
+    return printable("\n".join([*notes, *(heading(reply.across) if reply.across else ()), body]).rstrip("\n"))
 
 
 async def _forward(updates: MemoryObjectReceiveStream[Progress], send_progress: SendProgress) -> None:

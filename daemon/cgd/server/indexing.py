@@ -32,6 +32,7 @@ async def sync(request: Sync, caller: Caller) -> IndexReply:
 async def remove(request: Remove, caller: Caller) -> RemoveReply:
     root = caller.workspace(request).root
     await caller.service.workspaces.remove(root)
+    await caller.service.joins.prune()
     return RemoveReply(root=path_to_text(str(root)))
 
 
@@ -40,6 +41,8 @@ async def gc(request: Gc, caller: Caller) -> GcReply:
         Freed(root=path_to_text(str(root)) if root else None, index=path_to_text(str(index)), size_bytes=size)
         for root, index, size in await caller.service.workspaces.collect(dry_run=request.dry_run)
     ]
+    if not request.dry_run:
+        await caller.service.joins.prune()
     return GcReply(removed=removed, freed_bytes=sum(each.size_bytes for each in removed))
 
 

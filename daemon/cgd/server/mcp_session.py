@@ -22,7 +22,7 @@ from cg.protocol.map_replies import MapReply, OutOfTurnError
 from cg.protocol.messages import Editor, Progress
 from cg.protocol.parameters import build_request
 from cg.protocol.version import VERSION
-from cgd.server import intel, tools
+from cgd.server import across, intel, tools
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
 from cgd.server.dispatch import perform, render
 from cgd.server.mcp_roots import Roots
@@ -39,7 +39,7 @@ async def serve(channel: Channel, caller: Caller, editor: Editor) -> None:
     server = Server(
         "codegraphd",
         version=VERSION,
-        instructions=tools.instructions(editor.toolsets),
+        instructions=tools.instructions(editor.toolsets, across.sees_others(caller)),
         on_list_tools=session.list_tools,
         on_call_tool=session.call_tool,
         on_list_prompts=_list_prompts if "map" in editor.toolsets else None,
@@ -93,7 +93,7 @@ class _Session:
         self._tools = tools.tools_of(toolsets)
 
     async def list_tools(self, context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        described = map(tools.describe, self._tools.values())
+        described = [tools.describe(each, across.sees_others(self._caller)) for each in self._tools.values()]
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in described])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

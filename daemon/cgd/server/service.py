@@ -12,6 +12,7 @@ from cg.protocol.home import Home
 from cg.protocol.messages import Editor, Form
 from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.parameters import AnyRequest
+from cgd.across.joins import Joins
 from cgd.embeddings.embedder import Embedder
 from cgd.server.latencies import Latencies
 from cgd.store.snapshot import Snapshot
@@ -43,6 +44,7 @@ class Service:
         self.home = home
         self.workspaces = workspaces
         self.embedder = embedder
+        self.joins = Joins(Path(home.folder, "across"), lambda: [each.root for each in workspaces.all()])
         self.latencies = Latencies()
         self.started = time.time()
 

@@ -12,8 +12,11 @@ from cg.protocol.parameters import AnyRequest, Parameter, parameters, summary
 _INTRODUCTION = (
     "A code graph of this project, current to the last save. Prefer it to grep. Calls are linked as a compiler links"
     " them; those that could not be are listed apart as possible, and may lead elsewhere."
-    " `project` is a path in another registered workspace."
 )
+_REACH = {
+    False: "`project` is a path in the workspace to ask.",
+    True: "`project` is a path in another workspace; `all` asks all.",
+}
 _GUIDES = {
     "graph": (
         "Start with explore for a question, context for a task, search for a name. Ask path how A reaches B, impact"
@@ -28,21 +31,23 @@ _GUIDES = {
     "smells": "Smells come worst first. After an edit, `since` HEAD lists only those that it brought in or made worse.",
 }
 
-_EXPLAINED_ONCE = {"project", "symbol", "limit", "offset"}
+_EXPLAINED_ONCE = {"project", "symbol", "limit", "offset", "all"}
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
-def instructions(toolsets: Collection[str]) -> str:
-    return " ".join([_INTRODUCTION, *(guide for toolset, guide in _GUIDES.items() if toolset in toolsets)])
+def instructions(toolsets: Collection[str], sees_others: bool) -> str:
+    return " ".join(
+        [_INTRODUCTION, _REACH[sees_others], *(guide for toolset, guide in _GUIDES.items() if toolset in toolsets)]
+    )
 
 
 def tools_of(toolsets: Collection[str]) -> dict[str, type[AnyRequest]]:
     return {name: operation for name, operation in TOOLS.items() if operation.toolset in toolsets}
 
 
-def describe(operation: type[AnyRequest]) -> dict[str, object]:
+def describe(operation: type[AnyRequest], sees_others: bool) -> dict[str, object]:
     """Return a tool as `tools/list` gives it."""
-    fields = parameters(operation)
+    fields = [each for each in parameters(operation) if sees_others or each.name != "all"]
     schema: dict[str, object] = {"type": "object", "properties": {each.name: _property(each) for each in fields}}
     if required := [each.name for each in fields if each.required]:
         schema["required"] = required

@@ -12,6 +12,7 @@ LANGUAGES = (
         suites=r"^(?!(?:.*/)?(?:testdata|vendor)/).*_test\.go$",
         shares_folder=True,
         manifests=("go.mod", "go.work"),
+        package_manifests=("go.mod",),
         root_manifest="go.mod",
     ),
 )

@@ -10,10 +10,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cgd.languages.go.names import is_standard
+from cgd.semantics.packages import Package, Requirement
 from cgd.semantics.resolver import Resolver
 
 _WORD = re.compile(r'//.*|"[^"]*"|`[^`]*`|=>|[()]|(?:(?!//|=>)[^\s()])+')
 _STANDARD_MODULE = "std"
+_FAMILY = "go"
 
 
 class Root(NamedTuple):
@@ -47,6 +49,20 @@ def problem(name: str, text: str) -> str | None:
     if any(words[:1] == ["replace"] and "=>" not in words[2:-1] for words in found):
         return "a `replace` lacks its `=> path`, so it is not followed"
     return None
+
+
+def package(text: str) -> Package:
+    found = [words for words in directives(text) if len(words) > 1]
+    replacing = [words for words in found if words[0] == "replace" and "=>" in words[2:-1]]
+    replaced = {words[1]: words[words.index("=>") + 1 :] for words in replacing}
+    requirements = []
+    for _, name, version, *_ in (words for words in found if words[0] == "require" and len(words) > 2):
+        target, *other_version = replaced.get(name, [name])
+        if target.startswith((".", "/")):
+            requirements.append(Requirement(name, version, path=target))
+        else:
+            requirements.append(Requirement(target, "".join(other_version) or version, alias=name))
+    return Package(next((words[1] for words in found if words[0] == "module"), None), tuple(requirements))
 
 
 def _ancestors(folder: str) -> Iterator[str]:
@@ -93,11 +109,11 @@ def _roots(resolver: Resolver, module: str) -> tuple[Root, ...]:
     return (*roots, *(root for each in members for root in _replacements(resolver, each, "go.mod")))
 
 
-def _all_modules(resolver: Resolver) -> tuple[Root, ...]:
+def _all_modules(resolver: Resolver, workspace: str) -> tuple[Root, ...]:
     """Return the modules whose path only one folder of the project declares."""
     folders: dict[str, list[Root]] = {}
     for path in resolver.files_named("go.mod"):
-        if "/testdata/" not in f"/{path}":
+        if "/testdata/" not in f"/{path}" and resolver.top_of(path) == workspace:
             for root in _module_at(resolver, posixpath.dirname(path)):
                 folders.setdefault(root.path, []).append(root)
     return tuple(roots[0] for roots in folders.values() if len(roots) == 1)
@@ -125,8 +141,12 @@ def _in_module(resolver: Resolver, module: str, path: str) -> tuple[str | None, 
     own = list(_candidates(resolver, roots, path))
     vendors = [module, _nearest(resolver, module, "go.work")]
     vendored = [posixpath.join(each, "vendor", path) for each in vendors if each is not None]
-    others = [] if None in own else _candidates(resolver, resolver.remember(_all_modules), path)
-    for folder in (*own, *vendored, *others):
+    others = (
+        [] if None in own else _candidates(resolver, resolver.remember(_all_modules, resolver.top_of(module)), path)
+    )
+    # A vendored package is a copy, so the workspace that publishes it comes first.
+    published = tuple(Root(each.alias, each.publisher) for each in resolver.dependencies(_FAMILY, module))
+    for folder in (*own, *_candidates(resolver, published, path), *vendored, *others):
         if folder is not None and _is_package(resolver, folder):
             return (folder,)
     is_lost = any(each is not None and not resolver.has_folder(each) for each in own[:1]) and not is_standard(path)

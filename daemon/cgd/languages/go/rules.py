@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from cgd.facts import Edge, Expr, Generic, Is, Literal, Name, Role
 from cgd.languages.go import builds, interfaces, members, modules, names, packages
 from cgd.languages.go.names import Operation
+from cgd.semantics.packages import Package
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
@@ -39,6 +40,9 @@ class GoRules(Rules):
         if not unit.path or specifier == "C":
             return (External(specifier),)
         return resolver.remember(_imported, packages.folder_of(unit), specifier)
+
+    def package(self, resolver: Resolver, path: str) -> Package | None:
+        return modules.package(resolver.read(path) or "")
 
     def manifest_problem(self, name: str, text: str) -> str | None:
         return modules.problem(name, text)

@@ -12,6 +12,7 @@ LANGUAGES = (
         test_names=r"^test_|_tests?\.py$|^tests?\.py$|^conftest\.py$",
         suites=r"(?:^|/)(?:test_[^/]*|[^/]*_tests?|tests?)\.py$",
         runs_first=("conftest.py", "__init__.py"),
-        manifests=("pyproject.toml",),
+        manifests=("pyproject.toml", "requirements.txt"),
+        package_manifests=("pyproject.toml", "requirements.txt"),
     ),
 )

@@ -16,6 +16,7 @@ from cgd.semantics.values import External, Module, Space, Unit, Values
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SOURCE_FOLDERS = ("src", "lib", "python")
+_NEVER_INSTALLED = frozenset(("test", "tests", "docs", "examples", "scripts", "tools", "setup", "conftest"))
 NAMESPACE = "python folder "
 """Starts the name of the space that stands for a package with no `__init__.py`."""
 
@@ -33,7 +34,27 @@ def resolve(resolver: Resolver, unit: Unit, specifier: str) -> Values:
     is_ours = any(
         _is_regular(resolver, _join(root, dotted.partition(".")[0])) for root in resolver.remember(_near_roots, folder)
     )
-    return () if is_ours and dotted.partition(".")[0] not in sys.stdlib_module_names else (External(dotted),)
+    if dotted.partition(".")[0] in sys.stdlib_module_names:
+        return (External(dotted),)
+    return () if is_ours else _in_other_workspace(resolver, unit, dotted) or (External(dotted),)
+
+
+def _in_other_workspace(resolver: Resolver, unit: Unit, dotted: str) -> Values:
+    if dotted.partition(".")[0] not in _NEVER_INSTALLED:
+        for root in resolver.remember(_published_roots, unit.family, posixpath.dirname(unit.path)):
+            if found := module_at(resolver, unit.rules, _join(root, dotted.replace(".", "/"))):
+                return found
+    return ()
+
+
+def _published_roots(resolver: Resolver, family: str, folder: str) -> tuple[str, ...]:
+    """Return the roots of other workspaces' packages. What a dependency depends on is installed beside it."""
+    projects = [folder]
+    for project in projects:
+        publishers = dict.fromkeys(each.publisher for each in resolver.dependencies(family, project))
+        projects += [each for each in publishers if each not in projects]
+    roots = [root for project in projects[1:] for root in (*resolver.remember(_source_roots, project), project)]
+    return tuple(root for root in roots if root in projects or posixpath.basename(root) not in _NEVER_INSTALLED)
 
 
 def module_at(resolver: Resolver, rules: Rules, path: str) -> Values:
@@ -69,23 +90,26 @@ def _roots_offering(resolver: Resolver, folder: str, top: str) -> tuple[str, ...
         ]
         roots = tuple(is_library) or tuple(root for root in roots if root == folder)
         return tuple(root for root in roots if _is_regular(resolver, _join(root, top)))[:1]
-    for candidates in (roots, resolver.remember(_installed_roots)):
+    installed = resolver.remember(_installed_roots, resolver.top_of(folder))
+    for candidates in (roots, installed):
         if regular := [root for root in candidates if _is_regular(resolver, _join(root, top))]:
             return (regular[0],)
-    everywhere = dict.fromkeys((*roots, *resolver.remember(_installed_roots)))
+    everywhere = dict.fromkeys((*roots, *installed))
     return tuple(root for root in everywhere if resolver.has_folder(_join(root, top)))
 
 
 def _near_roots(resolver: Resolver, folder: str) -> tuple[str, ...]:
     """Return the folders above a file that are no packages, with their source folders."""
     roots: list[str] = []
-    if not folder or not _is_package(resolver, folder):
+    is_top = folder == resolver.top_of(folder)
+    if is_top or not _is_package(resolver, folder):
         roots += (folder, *resolver.remember(_source_roots, folder))
-    return (*roots, *(resolver.remember(_near_roots, posixpath.dirname(folder)) if folder else ()))
+    return (*roots, *(() if is_top else resolver.remember(_near_roots, posixpath.dirname(folder))))
 
 
-def _installed_roots(resolver: Resolver) -> tuple[str, ...]:
-    projects = sorted({posixpath.dirname(path) for name in _MANIFESTS for path in resolver.files_named(name)})
+def _installed_roots(resolver: Resolver, workspace: str) -> tuple[str, ...]:
+    manifests = [path for name in _MANIFESTS for path in resolver.files_named(name)]
+    projects = sorted({posixpath.dirname(path) for path in manifests if resolver.top_of(path) == workspace})
     return tuple(root for project in projects for root in (project, *resolver.remember(_source_roots, project)))
 
 

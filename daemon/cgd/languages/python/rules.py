@@ -9,7 +9,8 @@ import tomllib
 from collections.abc import Sequence
 
 from cgd.facts import Expr, Imported, Member, Role
-from cgd.languages.python import modules
+from cgd.languages.python import distributions, modules
+from cgd.semantics.packages import Package
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
@@ -54,7 +55,12 @@ class PythonRules(Rules):
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
         return modules.resolve(resolver, unit, specifier)
 
+    def package(self, resolver: Resolver, path: str) -> Package | None:
+        return distributions.package(posixpath.basename(path), resolver.read(path) or "")
+
     def manifest_problem(self, name: str, text: str) -> str | None:
+        if name == distributions.REQUIREMENTS:
+            return None
         try:
             tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:

@@ -10,6 +10,7 @@ LANGUAGES = (
         extensions=(".rs",),
         test_names=r"^tests?\.rs$|_tests?\.rs$",
         manifests=("Cargo.toml",),
+        package_manifests=("Cargo.toml",),
         root_manifest="Cargo.toml",
     ),
 )

@@ -1,17 +1,21 @@
 """What Cargo.toml says: which crates a file can name, its edition and its features.
 
 Invariant: a dependency is one of the project's crates only if a manifest leads to it by path, never
-because the names agree. A manifest of any shape reads as far as it makes sense.
+because the names agree; only another workspace's crate is found by its published name. A
+manifest of any shape reads as far as it makes sense.
 """
 
 import posixpath
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
+from cgd.semantics import packages
 from cgd.semantics.resolver import Resolver
 
+_FAMILY = "rust"
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
@@ -90,20 +94,43 @@ def _workspace(resolver: Resolver, folder: str) -> str:
     return above
 
 
-def _dependencies(resolver: Resolver, folder: str, manifest: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+def published_package(resolver: Resolver, path: str) -> packages.Package:
+    folder = posixpath.dirname(path)
+    manifest = _manifest(resolver, folder)
+    requirements = []
+    for key, entry, place in _entries(resolver, folder, manifest):
+        way = None if place is None else posixpath.join(*[".."] * len(PurePosixPath(folder).parts), place)
+        requirements.append(
+            packages.Requirement(str(entry.get("package", key)), str(entry.get("version", "")), key, way)
+        )
+    name = _table(manifest, "package").get("name")
+    return packages.Package(name if isinstance(name, str) else None, tuple(requirements))
+
+
+def _entries(
+    resolver: Resolver, folder: str, manifest: dict[str, Any]
+) -> Iterator[tuple[str, dict[str, Any], str | None]]:
+    """Return each dependency's key and entry, and its folder if a path leads to it."""
     workspace = _workspace(resolver, folder)
     shared = _manifest(resolver, workspace)
     patches = {key: each for source in _table(shared, "patch").values() for key, each in _table(source).items()}
     for holder in (manifest, *_table(manifest, "target").values()):
         for key, written in (item for name in _DEPENDENCY_TABLES for item in _table(holder, name).items()):
-            base, entry = folder, _table(written)
-            if entry.get("workspace"):
-                base, entry = workspace, _table(shared, "workspace", "dependencies", key)
-            is_renamed = "package" in entry
+            base = folder
+            if _table(written).get("workspace"):
+                base, written = workspace, _table(shared, "workspace", "dependencies").get(key)
+            entry = source = {"version": written} if isinstance(written, str) else _table(written)
             if "path" not in entry:
-                base, entry = workspace, _table(patches, str(entry.get("package", key)))
-            name, root = _library(resolver, _below(base, entry["path"])) if "path" in entry else ("", None)
-            yield (key.replace("-", "_") if is_renamed or not name else name), root
+                base, source = workspace, _table(patches, str(entry.get("package", key)))
+            yield key, entry, _below(base, source["path"]) if "path" in source else None
+
+
+def _dependencies(resolver: Resolver, folder: str, manifest: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+    elsewhere = {each.alias: each.publisher for each in resolver.dependencies(_FAMILY, folder) if each.user == folder}
+    for key, entry, place in _entries(resolver, folder, manifest):
+        place = elsewhere.get(key, place)
+        name, root = ("", None) if place is None else _library(resolver, place)
+        yield (key.replace("-", "_") if "package" in entry or not name else name), root
 
 
 def _default_features(manifest: dict[str, Any]) -> frozenset[str]:

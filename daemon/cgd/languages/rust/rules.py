@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cgd.facts import NONE, Bound, Edge, Expr, Is, Member, Name, Role, space_name
 from cgd.languages.rust import cargo, conditions, inference, members, modules, selection, standard, terms
+from cgd.semantics import packages
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit, Rules
 from cgd.semantics.values import (
@@ -38,6 +39,9 @@ class RustRules(Rules):
 
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
         return modules.resolve(resolver, unit, specifier)
+
+    def package(self, resolver: Resolver, path: str) -> packages.Package | None:
+        return cargo.published_package(resolver, path)
 
     def manifest_problem(self, name: str, text: str) -> str | None:
         return cargo.problem(text)

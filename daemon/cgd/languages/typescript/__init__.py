@@ -19,6 +19,7 @@ LANGUAGES = tuple(
         dialect_of="typescript" if name == "tsx" else None,
         test_names=r"[._-](?:test|spec)(?:-d)?\.[cm]?[jt]sx?$|\.(?:cy|e2e)\.[jt]sx?$|^tests?\.[cm]?[jt]sx?$",
         manifests=("package.json", "tsconfig*.json", "jsconfig*.json"),
+        package_manifests=("package.json",),
     )
     for name, extensions in _EXTENSIONS.items()
 )

@@ -10,6 +10,7 @@ import re
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from cgd.semantics.packages import Package, Requirement
 from cgd.semantics.resolver import Resolver
 
 Json = dict[str, Any]
@@ -18,6 +19,8 @@ _STRING = r'("(?:[^"\\\n]|\\.)*+")'
 _COMMENTS = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMAS = re.compile(_STRING + r"|,(?=\s*[}\]])")
 _YAML_ITEM = re.compile(r"""^\s*-\s*['"]?([^'"#\s]+)""", re.MULTILINE)
+_FAMILY = "javascript"
+_LOCAL_PROTOCOLS = ("file", "link", "portal")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -153,14 +156,29 @@ def package_folder(resolver: Resolver, folder: str, name: str) -> tuple[str, ...
         package = package_json(resolver, above)
         for version in (each for key in _DEPENDENCIES for each in strings(table(package, key).get(name))):
             protocol, _, place = version.partition(":")
-            if protocol in ("file", "link", "portal") and package_json(resolver, join(above, place)):
+            if protocol in _LOCAL_PROTOCOLS and package_json(resolver, join(above, place)):
                 return (join(above, place),)
         if above in candidates:
             return (above,)
         for candidate in candidates:
             if _is_member(resolver, above, candidate):
                 return (candidate,)
-    return ()
+    return tuple(each.publisher for each in resolver.dependencies(_FAMILY, folder) if each.alias == name)[:1]
+
+
+def published_package(package: Json) -> Package:
+    written = [
+        (name, each) for key in _DEPENDENCIES for name, value in table(package, key).items() for each in strings(value)
+    ]
+    return Package(next(iter(strings(package.get("name"))), None), tuple(_requirement(*each) for each in written))
+
+
+def _requirement(name: str, version: str) -> Requirement:
+    protocol, _, rest = version.partition(":")
+    if protocol == "npm":  # Another name for a package, which may start with `@` itself.
+        published, _, version = rest[1:].partition("@")
+        return Requirement(rest[:1] + published, version, alias=name)
+    return Requirement(name, version, path=rest if protocol in _LOCAL_PROTOCOLS else None)
 
 
 def _is_member(resolver: Resolver, root: str, folder: str) -> bool:

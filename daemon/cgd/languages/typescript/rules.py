@@ -21,6 +21,7 @@ from cgd.languages.typescript.vocabulary import (
     STATIC,
     WHOLE_EXPORT,
 )
+from cgd.semantics.packages import Package
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit, Rules
 from cgd.semantics.values import (
@@ -71,6 +72,9 @@ class TypeScriptRules(Rules):
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
         return modules.resolve(resolver, unit, specifier)
 
+    def package(self, resolver: Resolver, path: str) -> Package | None:
+        return manifests.published_package(manifests.manifest(resolver, path))
+
     def manifest_problem(self, name: str, text: str) -> str | None:
         try:
             manifests.parse(text)
@@ -86,6 +90,8 @@ class TypeScriptRules(Rules):
         if name in GLOBAL_NAMES:
             return (External(name),)
         found = kits.auto_imported(resolver, unit, name, role) or self._declared_globally(resolver, name, role)
+        top = resolver.top_of(unit.path)
+        found = tuple([e for e in found if not isinstance(e, Found) or resolver.top_of(e.unit.path) == top])
         # Scripts that each define a name are not parts of one program.
         files = {entry.unit for entry in found if isinstance(entry, Found) and entry.binding.roles & Role.CALLABLE}
         return found if len(files) < 2 else ()

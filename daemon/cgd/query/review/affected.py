@@ -14,6 +14,7 @@ from cgd.query.review import baseline
 from cgd.query.review.selection import as_test, select
 from cgd.query.review.suites import Layout
 from cgd.query.text.review import affected_cost
+from cgd.store.read import review
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.comparison import compare
 
@@ -21,12 +22,18 @@ _BUDGET = 3500
 
 
 def affected(snapshot: Snapshot, request: Affected) -> AffectedReply:
-    layout = Layout(snapshot)
     difference = _difference(snapshot, request)
     changed = list(difference.earlier)
     if request.files is not None:
-        known = layout.files.keys() | difference.earlier.keys()
+        known = {file.path for file in review.listed_files(snapshot)} | difference.earlier.keys()
         changed = sorted({path for name in request.files for path in _meant(snapshot, name, known)})
+    return affected_by(snapshot, request, difference, changed)
+
+
+def affected_by(
+    snapshot: Snapshot, request: Affected, difference: baseline.Difference, changed: list[str]
+) -> AffectedReply:
+    layout = Layout(snapshot)
     earlier = {path: difference.earlier[path] for path in changed if path in difference.earlier}
     whole = [path for path in changed if path not in earlier]
     selection = select(snapshot, layout, compare(snapshot, earlier), list(earlier), whole)

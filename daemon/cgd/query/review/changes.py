@@ -27,7 +27,10 @@ _GRAVEST_FIRST = ("removed", "signature", "body", "added")
 
 
 def changes(snapshot: Snapshot, request: Changes) -> ChangesReply:
-    difference = baseline.difference(snapshot.root, request.since)
+    return changes_in(snapshot, request, baseline.difference(snapshot.root, request.since))
+
+
+def changes_in(snapshot: Snapshot, request: Changes, difference: baseline.Difference) -> ChangesReply:
     comparison = compare(snapshot, difference.earlier)
     layout, sources = Layout(snapshot), Sources(snapshot)
     if request.check:

@@ -8,9 +8,11 @@ from array import array
 from pathlib import Path
 
 import apsw
+import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd.facts import Facts
+from cgd.semantics.packages import Dependency
 from cgd.source import decode
 from cgd.store.schema import SLOT_BITS
 from cgd.store.write.rows import unpack_facts
@@ -63,6 +65,11 @@ class StoredFiles:
 
     def uses_framework(self, name: str) -> bool:
         return self._sql("SELECT 1 FROM frameworks WHERE name = ? LIMIT 1", (name,)).get is not None
+
+    def dependencies(self) -> list[Dependency]:
+        """Only a joined index has any."""
+        stored = self._sql("SELECT value FROM meta WHERE key = 'dependencies'").get
+        return msgspec.json.decode(stored or "[]", type=list[Dependency])
 
     def facts(self, path: str) -> tuple[int, str, Facts, int] | None:
         query = "SELECT id, language, facts FROM files JOIN facts ON file = id WHERE path = ?"

@@ -6,6 +6,7 @@ Invariant: a linker that reads this sees exactly the earlier project, and nothin
 import posixpath
 
 from cgd.facts import Facts
+from cgd.semantics.packages import Dependency
 from cgd.source import decode
 from cgd.store.write.files import StoredFiles
 from cgd.store.write.rows import FileRows, unpack_facts
@@ -49,6 +50,9 @@ class EarlierFiles:
 
     def publishers(self, space: str, name: str) -> list[str]:
         return self._merged(self._stored.publishers(space, name), self._published.get((space, name), []))
+
+    def dependencies(self) -> list[Dependency]:
+        return self._stored.dependencies()
 
     def facts(self, path: str) -> tuple[int, str, Facts, int] | None:
         if path not in self._contents:

@@ -86,6 +86,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         default_factory=usable_cores
     )
     parse_timeout: Annotated[float, Meta(gt=0, le=3600), About("a number of seconds, up to 3600")] = 20.0
+    editors_see_others: Annotated[bool, About("true or false")] = False
     embeddings_provider: Annotated[Literal["off", "local", "endpoint"], About("off, local or endpoint")] = "off"
     embeddings_model: Annotated[str, About("a model's name or folder")] = ""
     embeddings_url: Annotated[str, About("an http or https address")] = ""
