@@ -106,6 +106,10 @@ def test_each_question_is_labelled_and_pages_run_through_all_workspaces(lone_dae
     edit(lib, {"kit/views.py": ("def escape(text): ...", "def escape(text): return text")})
     tests = ["lib/tests/test_views.py", "app/tests/test_shop.py"]
     assert [each.file for each in paged(client.affected, "tests")] == tests == client.changes(all=True).tests
+    assert (client.affected(all=True).all_tests, lone_daemon.client(app).affected(["shop.py"], all=True).all_tests) == (
+        3,
+        2,
+    )
     quiet = lone_daemon.cg("affected", "--all", "-q", "kit/views.py", cwd=lib)
     assert quiet.stdout.split() == [f"{lib.parent}/{each}" for each in tests]
 
@@ -115,6 +119,8 @@ def test_links_follow_edits_on_both_sides_and_history_does_not_show(lone_daemon,
     client = lone_daemon.client(lib)
     symbol, call = "lib/kit/views.py#render", ("app/shop.py#show", "direct", True)
     assert callers(client, symbol) == [call]
+    (folder,) = lone_daemon.home.glob("across/*")
+    (folder / "witness").touch()
     edit(app, {"more.py": "import kit\nkit.render('')\n", "tool/main.go": ("func main", "func start")})
     assert callers(client, symbol) == [("app/more.py", "direct", True), call]
     assert callers(client, "tidy") == [("app/tool/main.go#start", "direct", False)]
@@ -137,11 +143,11 @@ def test_links_follow_edits_on_both_sides_and_history_does_not_show(lone_daemon,
 
     updated = everything()
     assert [each.path for each in updated[0].routes] == ["/cart"]
-    (index,) = lone_daemon.home.glob("across/*/index-*.db")
-    made = index.stat().st_mtime_ns
-    assert (everything(), index.stat().st_mtime_ns) == (updated, made)
+    assert (folder / "witness").exists(), "the index was made again, not updated"
+    (index,) = folder.glob("index-*.db")
     index.write_bytes(b"damaged" * 1000)
     assert everything() == updated
+    assert not (folder / "witness").exists()
     client.remove(app)
     assert not list(lone_daemon.home.glob("across/*"))
 

@@ -78,7 +78,7 @@ def _refresh(folder: Path, group: Group) -> None:
             with closing(database.connect(index, writable=True)) as connection, connection:
                 _Join(folder, group, connection).update()
                 return
-        except apsw.Error as error:
+        except database.DAMAGE as error:
             print(f"Cannot update {index}, so it is made again: {error}", file=sys.stderr)
     shutil.rmtree(folder, ignore_errors=True)
     (folder / ROOTS).mkdir(parents=True)

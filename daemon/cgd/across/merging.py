@@ -115,7 +115,6 @@ def affected(request: Affected, own: AffectedReply, joined: AffectedReply | None
         known = set(own.files)
         more = [each for each in joined.tests if each.file not in known and each.file.partition("/")[0] in users]
         found = list(heapq.merge(found, more, key=lambda test: test.distance))
-        own.all_tests = joined.all_tests
         own.notes += joined.notes
     own.tests, own.page = paging.cut(found, request.offset, request.limit, _itself, affected_cost, _BUDGET)
     own.files = [each.file for each in found[request.offset :][: request.limit]]

@@ -26,6 +26,7 @@ from cgd.query import catalog, naming
 from cgd.query.review import baseline
 from cgd.query.review.affected import affected_by
 from cgd.query.review.changes import changes_in
+from cgd.query.review.suites import Layout
 from cgd.query.search import checked, page_end
 from cgd.store.read import state
 from cgd.store.snapshot import Snapshot
@@ -126,6 +127,9 @@ class Inquiry:
             joined = await self._ask_joined(
                 self._groups[0], lambda each: affected_by(each, _unpaged(request), difference, changed)
             )
+            suites = await self._ask_joined(self._groups[0], lambda each: Layout(each).suites)
+            users = self._users()
+            own.all_tests = sum(workspace_of(path) in users for path in suites)
         labels.label(own, self._home)
         return self._finish(merging.affected(request, own, joined, self._users()))
 

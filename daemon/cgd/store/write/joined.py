@@ -49,7 +49,7 @@ def replace_links(writer: Writer, rows: LinkRows) -> None:
 def public_ids(connection: apsw.Connection, file_ids: Iterable[int]) -> set[tuple[int, str, str]]:
     """Return the row id, path and local id of each symbol in some files."""
     query = (
-        "SELECT s.id, path, local_id FROM json_each(?) asked CROSS JOIN files f ON f.id = asked.value"
+        "SELECT s.id, f.path, s.local_id FROM json_each(?) asked CROSS JOIN files f ON f.id = asked.value"
         f" CROSS JOIN symbols s ON s.id BETWEEN f.id << {SLOT_BITS} AND (f.id << {SLOT_BITS}) + {SLOT_MASK}"
     )
     return set(connection.execute(query, (json.dumps(list(file_ids)),)))
