@@ -8,7 +8,7 @@ import os
 import select
 import sys
 
-from cg.protocol.connection import Connection, connect
+from cg.protocol.connection import Connection, connect, connect_if_running
 from cg.protocol.errors import DaemonError, UsageError
 from cg.protocol.home import Home
 from cg_mcp.session import Message, Session
@@ -54,7 +54,7 @@ class Relay:
 
     def run(self) -> None:
         """Relay until the editor has closed its side and has all its replies."""
-        self._connect()
+        self._connect(is_first=True)
         while self._editor_is_open or self._session.waiting:
             link = self._link
             sources = [_STDIN] * self._editor_is_open + ([link.socket.fileno()] if link else [])
@@ -107,10 +107,10 @@ class Relay:
         if self._session.waiting:
             self._connect()
 
-    def _connect(self) -> None:
+    def _connect(self, *, is_first: bool = False) -> None:
         """Connect and resume the session. If that fails, the waiting requests get the reason as their reply."""
         try:
-            connection = connect(self._home, editor=self._editor)
+            connection = (connect if is_first else _reconnect)(self._home, editor=self._editor)
         except DaemonError as error:
             print(f"Error: {error}", file=sys.stderr)
             _tell_editor(self._session.give_up(str(error)))
@@ -120,6 +120,23 @@ class Relay:
             raise UsageError(refusal)
         self._link = _Link(connection)
         self._link.outgoing += b"".join(line + b"\n" for line in self._session.resumption())
+
+
+def _reconnect(home: Home, **greeting: object) -> Connection:
+    """Leave starting to `cgd`: the package may have been replaced by now, so no more of it can be imported here."""
+    if connection := connect_if_running(home, **greeting):
+        return connection
+    import subprocess
+
+    command = [sys.executable, "-P", "-m", "cgd", "start"]
+    try:
+        started = subprocess.run(command, input=b"", capture_output=True, env=os.environ | {"CG_HOME": home.folder})
+    except OSError as error:
+        raise DaemonError(f"Cannot start the daemon: {error}. Restart this MCP server in your editor.") from error
+    if connection := connect_if_running(home, **greeting):
+        return connection
+    said = started.stderr.decode(errors="replace").strip().removeprefix("Error: ")
+    raise DaemonError(said or f"The daemon went away as it started. See {home.log}.")
 
 
 def _tell_editor(lines: list[bytes]) -> None:

@@ -23,6 +23,7 @@ from cg.protocol.managers import Manager, ManagerError, manager_of
 
 _START_SECONDS = 60
 _STOP_SECONDS = 15
+_TURN_SECONDS = 10
 _POLL_SECONDS = 0.01
 
 
@@ -81,17 +82,31 @@ def _start_service(manager: Manager) -> bool:
 
 @contextmanager
 def turn(home: Home) -> Iterator[None]:
-    """Keep other clients from starting or stopping the daemon."""
+    """Keep other clients from starting or stopping the daemon.
+
+    One that keeps its turn too long, as after Ctrl-Z, is passed over: the daemon's own lock still admits only one.
+    """
     home.create()
     try:
-        descriptor = os.open(home.start_lock, os.O_RDWR | os.O_CREAT, 0o600)
+        is_read_only = os.path.exists(home.start_lock) and not os.access(home.start_lock, os.W_OK)
+        descriptor = os.open(home.start_lock, os.O_RDONLY if is_read_only else os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
         raise home.unusable(error) from error
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        deadline = time.monotonic() + _TURN_SECONDS
+        while not _take(descriptor) and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
         yield
     finally:
         os.close(descriptor)
+
+
+def _take(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def end_daemon(home: Home) -> bool:

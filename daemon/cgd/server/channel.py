@@ -3,6 +3,7 @@
 Invariant: no more than `MAX_INCOMING_BYTES` of one message is ever held, whatever a client sends.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
@@ -25,7 +26,8 @@ class BadMessageError(Exception):
 
 
 class Channel:
-    def __init__(self, stream: SocketStream) -> None:
+    def __init__(self, stream: SocketStream, is_serving: Callable[[], bool]) -> None:
+        self._is_serving = is_serving
         self._stream = stream
         self._incoming = BufferedByteReceiveStream(stream)
         self._sending = anyio.Lock(fast_acquire=True)
@@ -41,9 +43,16 @@ class Channel:
 
     async def receive_line(self) -> bytes:
         try:
-            return await self._incoming.receive_until(b"\n", MAX_INCOMING_BYTES)
+            line = await self._incoming.receive_until(b"\n", MAX_INCOMING_BYTES)
         except anyio.DelimiterNotFound as error:
             raise BadMessageError(f"A line is over the limit of {MAX_INCOMING_BYTES:,} bytes.") from error
+        self.hang_up_unless_serving()
+        return line
+
+    def hang_up_unless_serving(self) -> None:
+        """The client then takes its message to the next daemon."""
+        if not self._is_serving():
+            raise anyio.EndOfStream
 
     async def send(self, message: msgspec.Struct) -> None:
         await self.send_bytes(frame(msgspec.json.encode(message)))

@@ -21,6 +21,7 @@ from cg.protocol.version import VERSION, is_older
 from cgd.server import rpc
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
 from cgd.server.service import Caller, Service, editor_folder
+from cgd.server.tenure import Tenure
 from cgd.server.text import printable
 
 log = logging.getLogger(__name__)
@@ -32,20 +33,22 @@ _SOL_LOCAL, _LOCAL_PEERCRED, _XUCRED_BYTES = 0, 1, 76  # macOS; the socket modul
 
 
 async def accept_forever(listener: SocketListener, service: Service) -> None:
+    tenure = Tenure(service.home)
     async with anyio.create_task_group() as connections:
+        connections.start_soon(tenure.run)
         while True:
             try:
-                connections.start_soon(_serve, await listener.accept(), service)
+                connections.start_soon(_serve, await listener.accept(), service, tenure)
             except OSError as error:
                 log.error("Cannot accept a connection: %s", error)
                 await anyio.sleep(1)  # Out of descriptors, most likely: let some connections end.
 
 
-async def _serve(stream: SocketStream, service: Service) -> None:
+async def _serve(stream: SocketStream, service: Service, tenure: Tenure) -> None:
     try:
         async with stream:
             if (user := _peer_user(stream.extra(SocketAttribute.raw_socket))) == os.getuid():
-                await _converse(Channel(stream), service)
+                await _converse(Channel(stream, tenure.holds), service)
             else:
                 log.warning("Refused a connection from user %d", user)
     except* HANG_UPS:
@@ -68,6 +71,7 @@ async def _converse(channel: Channel, service: Service) -> None:
             hello = await channel.receive(_HELLO)
         if patience.cancelled_caught:
             return
+        channel.hang_up_unless_serving()
         welcome = _welcome(hello, service)
         await channel.send(welcome)
         if hello.editor is None:
