@@ -76,6 +76,13 @@ class MapFolder:
         with _opened(path.parent) as folder:
             os.fsync(folder)
 
+    def remove_drafts(self) -> None:
+        """Remove what a write that was killed has left. Hold the lock."""
+        for inner in ("map", _TRASH, PARTS, REPORTS):
+            with suppress(OperationError):  # Nothing was ever written through a link.
+                for draft in self.path(inner).glob(".*.*.draft"):
+                    draft.unlink()
+
     def append(self, inner: str, content: bytes) -> None:
         with open(self.path(inner), "ab") as stream:
             stream.write(content)

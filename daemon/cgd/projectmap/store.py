@@ -74,6 +74,7 @@ class Map:
             self.state, self._state_is_lost = state_from(self.events), True
         self._saved = b""
         self._repairs: list[str] = []
+        self._may_have_drafts = True
 
     def create(self) -> None:
         if self.exists:
@@ -96,6 +97,9 @@ class Map:
         """Repair on disk what loading made up for."""
         if not self.exists:
             return
+        if self._may_have_drafts:
+            self.folder.remove_drafts()
+            self._may_have_drafts = False
         self._repairs += self.events.mend()
         if self._state_is_lost:
             damaged = self.folder.read(STATE)

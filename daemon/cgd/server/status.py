@@ -21,6 +21,7 @@ from cgd.server.service import Caller
 from cgd.server.text import megabytes, progress_text, table
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.manager import Workspace
+from cgd.workspace.watching.inotify import was_refused
 
 T = TypeVar("T")
 
@@ -101,6 +102,8 @@ def render_status(request: Status, reply: StatusReply) -> str:
     for workspace in reply.workspaces:
         if workspace.problem:
             lines.append(workspace.problem)
+        if was_refused(workspace.watcher) and not workspace.details:
+            lines.append(f"Watcher of {workspace.root}: {workspace.watcher}")
         if workspace.details:
             lines += ["", f"Watcher: {workspace.watcher}", render_details(workspace.details)]
     return "\n".join(lines)

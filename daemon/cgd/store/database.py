@@ -8,6 +8,7 @@ write-ahead log by name, and readers of the old index may still be using theirs.
 import functools
 import hashlib
 import os
+import re
 from pathlib import Path
 
 import apsw
@@ -28,6 +29,7 @@ _FORMAT_SOURCES = (
     "store/write",
 )
 _BUSY_MILLISECONDS = 10_000
+_INDEX_NAME = re.compile(r"index-[0-9]{8}\.db")
 
 DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.CantOpenError, apsw.IOError)
 """The errors that mean an index must be rebuilt."""
@@ -55,7 +57,7 @@ def generations(folder: Path) -> list[Path]:
         names = os.listdir(folder)
     except (FileNotFoundError, NotADirectoryError):
         return []
-    return [folder / name for name in sorted(names) if name.startswith("index-") and name.endswith(".db")]
+    return [folder / name for name in sorted(names) if _INDEX_NAME.fullmatch(name)]
 
 
 def current_index(folder: Path) -> Path | None:

@@ -65,6 +65,8 @@ class Done(msgspec.Struct, tag=True, kw_only=True):
     """The ids of symbols, as are `removed` and `modified`. A rebuild lists none."""
     removed: list[str] = []
     modified: list[str] = []
+    missed: list[str] = []
+    """Files that could not be read for a reason which may pass with no change to their stamps."""
     seconds: float = 0.0
 
 

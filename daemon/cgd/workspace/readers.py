@@ -13,13 +13,15 @@ from typing import TypeVar
 import anyio
 import apsw
 
-from cgd.store import database
+from cg.protocol.errors import OperationError
+from cgd.store import database, upkeep
 from cgd.store.snapshot import Snapshot, reading
 
 T = TypeVar("T")
 
 _MOST_IDLE = 4
 _STEPS_BETWEEN_CHECKS = 100_000
+_UNREADABLE = (*database.DAMAGE, apsw.ReadOnlyError, apsw.FullError)
 
 
 class NoIndexError(Exception):
@@ -63,6 +65,28 @@ class Readers:
             _close(connection)
 
     def _read(self, action: Callable[[Snapshot], T], cancelled: threading.Event) -> T:
+        try:
+            return self._read_live(action, cancelled)
+        except NoIndexError:
+            if not upkeep.obstacle(self._folder):
+                raise
+        except (OperationError, OSError):
+            raise
+        except Exception as error:
+            if not cancelled.is_set() and upkeep.is_damaged(self._folder):
+                raise NoIndexError from error
+            raise
+        return self._read_frozen(action, cancelled)
+
+    def _read_frozen(self, action: Callable[[Snapshot], T], cancelled: threading.Event) -> T:
+        try:
+            with upkeep.frozen_index(self._folder) as connection, reading(self._root, connection) as snapshot:
+                connection.set_progress_handler(cancelled.is_set, _STEPS_BETWEEN_CHECKS)
+                return action(snapshot)
+        except _UNREADABLE as error:
+            raise NoIndexError from error
+
+    def _read_live(self, action: Callable[[Snapshot], T], cancelled: threading.Event) -> T:
         with self._lock:
             generation, connection = self.generation, self._idle.pop() if self._idle else None
         sound = False
@@ -73,7 +97,7 @@ class Readers:
             with reading(self._root, connection) as snapshot:
                 sound = True
                 return action(snapshot)
-        except database.DAMAGE as error:
+        except _UNREADABLE as error:
             sound = False
             raise NoIndexError from error
         finally:
@@ -88,7 +112,7 @@ class Readers:
                 if path == database.current_index(self._folder):
                     raise
                 continue  # A rebuild has just replaced it.
-            with contextlib.suppress(*database.DAMAGE):
+            with contextlib.suppress(*_UNREADABLE):
                 if database.has_current_format(connection):
                     return connection
             _close(connection)

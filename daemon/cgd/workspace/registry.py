@@ -1,7 +1,7 @@
 """The list of registered workspaces, in `workspaces.json`.
 
 Invariant: the registry is user data. It is replaced in one step or not at all, a damaged one is
-kept aside, and one that a later release wrote is never overwritten.
+kept aside and made up from a spare copy, and one that a later release wrote is never overwritten.
 """
 
 import contextlib
@@ -41,11 +41,15 @@ class _Document(_Header):
 class Registry:
     def __init__(self, home: Path) -> None:
         self._file = home / "workspaces.json"
+        self._spare = home / "workspaces.json.spare"
         self.is_frozen = False
         self.problem: str | None = None
         """What was wrong with the file when it was loaded."""
 
     def load(self) -> Roots:
+        with contextlib.suppress(OSError):
+            for file in (self._file, self._spare):
+                _draft_of(file).unlink(missing_ok=True)
         try:
             content = self._file.read_bytes()
         except FileNotFoundError:
@@ -58,7 +62,7 @@ class Registry:
                 self._freeze("was written by a later release. Upgrade codegraphd")
                 return _salvage(content)
             entries = msgspec.json.decode(content, type=_Document).workspaces
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             return self._recover(content, str(error))
         if not all(_is_root(entry.root) and _is_root(entry.worktree or "/") for entry in entries):
             return self._recover(content, "a root is not an absolute path")
@@ -68,13 +72,15 @@ class Registry:
         if self.is_frozen:
             raise OperationError(self.problem)
         entries = [_Entry(_text(root), _text(own) if own else None) for root, own in sorted(roots.items())]
-        document = _Document(VERSION, entries)
+        content = msgspec.json.format(msgspec.json.encode(_Document(VERSION, entries))) + b"\n"
         try:
-            _replace(self._file, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+            _replace(self._file, content)
         except OSError as error:
             raise OperationError(
                 f"Cannot write {self._file}: {error.strerror}. Make room there or make it writable, and try again."
             ) from error
+        with contextlib.suppress(OSError):
+            _replace(self._spare, content)
 
     def _freeze(self, cause_and_cure: str) -> None:
         self.is_frozen = True
@@ -82,6 +88,8 @@ class Registry:
 
     def _recover(self, content: bytes, cause: str) -> Roots:
         roots = _salvage(content)
+        with contextlib.suppress(OSError):
+            roots |= _salvage(self._spare.read_bytes())
         kept = self._file.with_name(f"{self._file.name}.damaged-{time.time_ns()}")
         try:
             _replace(kept, content)
@@ -118,9 +126,13 @@ def _salvage(content: bytes) -> Roots:
     return roots
 
 
+def _draft_of(file: Path) -> Path:
+    return file.with_name(f"{file.name}.new")  # One name, so that crashes cannot pile drafts up.
+
+
 def _replace(file: Path, content: bytes) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = file.with_name(f"{file.name}.new")  # One name, so that crashes cannot pile drafts up.
+    draft = _draft_of(file)
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as stream:
             stream.write(content)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import anyio
 
-from cg.protocol.names import path_to_text
+from cg.protocol.names import path_to_os, path_to_text
+from cgd.store import upkeep
 from cgd.store.database import stored_reading
 from cgd.store.snapshot import Snapshot
 from cgd.store.stamps import stored_stamps
@@ -55,6 +56,7 @@ class Updater:
     is_awaited: Callable[[], bool]
     siblings: Callable[[], list[Sibling]]
     _in_step: bool = False
+    _missed: list[str] = field(default_factory=list)
     _thread: anyio.CapacityLimiter = field(default_factory=lambda: anyio.CapacityLimiter(1))
 
     async def update(self, hints: Hints, *, rebuild: bool, on_fresh: Callable[[], None]) -> Done | Failed:
@@ -97,12 +99,14 @@ class Updater:
         self.progress(Progress("waiting for other workspaces", 0, 0))
 
     async def _send(self, paths: set[str]) -> Done | Failed:
+        paths = paths.union(map(path_to_os, self._missed))
         return await self.indexers.do(self._job(paths), self.progress) if paths else Done()
 
     async def _reconcile(self) -> Done | Failed:
         self.readers.reopen()  # An open connection would not show that the index was deleted.
+        is_still = await anyio.to_thread.run_sync(upkeep.tidy, self.index_folder, limiter=self._thread)
         try:
-            if await self.readers.read(self._agrees):
+            if await self.readers.read(self._agrees) and is_still:
                 return Done()
         except NoIndexError:
             return Failed("there is no index", needs_rebuild=True)
@@ -118,7 +122,10 @@ class Updater:
 
     def _noted(self, outcome: Done | Failed) -> Done | Failed:
         self._in_step = isinstance(outcome, Done)
-        if isinstance(outcome, Done) and outcome.rebuilt:
+        if isinstance(outcome, Failed):
+            return outcome if self.tree.exists else MISSING
+        self._missed = outcome.missed
+        if outcome.rebuilt:
             self.readers.reopen()
         return outcome
 

@@ -87,7 +87,7 @@ class KeptFacts:
         try:
             state = msgspec.msgpack.decode(zstandard.decompress(packed), type=_State)
             facts, _ = unpack_facts(state.facts)
-        except (zstandard.ZstdError, msgspec.DecodeError):
+        except (zstandard.ZstdError, msgspec.DecodeError, apsw.CorruptError):
             return None
         facts.guards = msgspec.msgpack.decode(state.guards, type=list[Guard])
         for index, signature, doc in state.headers:

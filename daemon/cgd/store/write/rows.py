@@ -7,6 +7,7 @@ writer has only to insert.
 from itertools import pairwise
 from zlib import crc32
 
+import apsw
 import msgspec
 import zstandard
 
@@ -15,7 +16,7 @@ from cgd.frameworks.framework import used_by
 from cgd.link.surface import published_names
 from cgd.store.words import searchable
 
-_compressor = zstandard.ZstdCompressor(level=1)
+_compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
 _decompressor = zstandard.ZstdDecompressor()
 _facts_decoder = msgspec.msgpack.Decoder(Facts)
 
@@ -79,8 +80,11 @@ def make_content(facts: Facts, text: str, path: str, family: str) -> Content:
 
 def unpack_facts(packed: bytes) -> tuple[Facts, int]:
     """Return stored facts, and their size before they were compressed."""
-    encoded = _decompressor.decompress(packed)
-    return _facts_decoder.decode(encoded), len(encoded)
+    try:
+        encoded = _decompressor.decompress(packed)
+        return _facts_decoder.decode(encoded), len(encoded)
+    except (zstandard.ZstdError, msgspec.DecodeError) as error:  # SQLite cannot see damage inside a value.
+        raise apsw.CorruptError(f"stored facts cannot be read: {error}") from error
 
 
 def _symbol_rows(facts: Facts, text: str) -> list[SymbolRow]:

@@ -4,18 +4,16 @@ Invariant: every job gets one last report, and after a failure nothing cached is
 """
 
 import contextlib
-import fcntl
 import gc
-import os
 import time
 import traceback
-from collections.abc import Iterator
 from pathlib import Path
 
 import apsw
 import msgspec
 
 from cg.protocol.names import path_to_os
+from cgd.store import upkeep
 from cgd.store.database import DAMAGE, current_index, has_current_format
 from cgd.workspace.indexer import frames
 from cgd.workspace.indexer.build import BuildError, build
@@ -49,20 +47,22 @@ class Indexer:
 
     def _attempt(self, job: Job) -> Done | Failed:
         self._last_told, self._phase, self._is_building = time.monotonic(), "", job.rebuild
+        folder = Path(path_to_os(job.index_folder))
+        if not folder.is_dir():
+            return Failed("the index's folder was deleted", needs_rebuild=not job.rebuild)
+        self._parsers.missed = []
         try:
-            with _only_writer(Path(path_to_os(job.index_folder))):
-                return self._do(job)
+            with upkeep.locked(folder):  # This waits out a killed daemon's indexer, which stops at its next report.
+                outcome = self._do(job)
         except BrokenPipeError:
             raise
-        except (*DAMAGE, msgspec.DecodeError) as error:
-            failure = Failed(f"the index is damaged ({error})", needs_rebuild=not job.rebuild)
-        except (OSError, apsw.Error, BuildError) as error:
-            failure = Failed(f"cannot write the index in {job.index_folder}: {error}")
         except Exception as error:
-            traceback.print_exc()
-            failure = Failed(f"a fault in codegraphd ({error!r}); the log has more")
-        self._close()
-        return failure
+            obstacle = upkeep.obstacle(folder)  # Before closing, which may free some room.
+            self._close()
+            return _failure(job, error, obstacle)
+        if isinstance(outcome, Done):
+            outcome.missed = self._parsers.missed
+        return outcome
 
     def _do(self, job: Job) -> Done | Failed:
         if job.rebuild:
@@ -93,16 +93,16 @@ class Indexer:
         frames.send(self._reports, msgspec.msgpack.encode(report))
 
 
-@contextlib.contextmanager
-def _only_writer(folder: Path) -> Iterator[None]:
-    """Wait out the indexer of a daemon that was killed, which stops at its next report."""
-    folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+def _failure(job: Job, error: Exception, obstacle: str | None) -> Failed:
+    damaged = Failed(f"the index is damaged ({error})", needs_rebuild=not job.rebuild)
+    if isinstance(error, (*DAMAGE, msgspec.DecodeError)) and not obstacle:
+        return damaged
+    if obstacle or isinstance(error, OSError | apsw.FullError | apsw.BusyError | BuildError):
+        return Failed(f"cannot write the index in {job.index_folder}: {obstacle or error}")
+    if not job.rebuild and upkeep.is_damaged(Path(path_to_os(job.index_folder))):
+        return damaged
+    traceback.print_exception(error)
+    return Failed(f"a fault in codegraphd ({error!r}); the log has more")
 
 
 def main() -> None:

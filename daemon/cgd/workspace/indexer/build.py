@@ -12,7 +12,8 @@ import apsw
 import msgspec
 
 from cg.protocol.names import path_to_os
-from cgd.store.database import connect, next_index
+from cgd.store.database import connect
+from cgd.store.upkeep import next_generation
 from cgd.store.write import writer as store
 from cgd.store.write.rows import FileRows
 from cgd.workspace.indexer.linking import FileLinker
@@ -20,7 +21,6 @@ from cgd.workspace.indexer.parsing import Parsers
 from cgd.workspace.indexer.pool import Lost, Pool, Work
 from cgd.workspace.jobs import Done, Job
 
-_SCRATCH = "building.db"
 _FILES_IN_A_RUN = 4
 _FEWEST_FILES_TO_SHARE = 64
 
@@ -33,26 +33,18 @@ class BuildError(Exception):
 
 
 def build(job: Job, parsers: Parsers, tell: Tell) -> Done:
-    folder = Path(path_to_os(job.index_folder))
-    folder.mkdir(parents=True, exist_ok=True)
-    scratch = folder / _SCRATCH
-    _remove(folder, _SCRATCH)
-    try:
+    with next_generation(Path(path_to_os(job.index_folder))) as scratch:
         parsed = _store_files(job, parsers, scratch, tell)
         parsers.pool.shrink(0 if parsed >= _FEWEST_FILES_TO_SHARE else 1)
         linked = _store_links(job, scratch, tell)
-        older = [name for name in os.listdir(folder) if name.startswith("index-")]
-        scratch.rename(next_index(folder))
-    finally:
-        _remove(folder, _SCRATCH)
-    for name in older:
-        (folder / name).unlink(missing_ok=True)
+        require_root(job)
     return Done(changed=sorted([*job.stamps, *job.left_out]), parsed=parsed, linked=linked, rebuilt=True)
 
 
-def _remove(folder: Path, name: str) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        (folder / f"{name}{suffix}").unlink(missing_ok=True)
+def require_root(job: Job) -> None:
+    """Call it before keeping a job's work: linkers read manifests from disk, and found none if the folder went."""
+    if not os.path.isdir(path_to_os(job.root)):
+        raise BuildError("the workspace's folder went while it was read")
 
 
 def _store_files(job: Job, parsers: Parsers, scratch: Path, tell: Tell) -> int:
@@ -89,7 +81,7 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
     pool = Pool(prepare)
     pool.grow(size)
     writer = store.Writer(connect(scratch, writable=True))
-    linked = _linked(pool, size, paths) if size else FileLinker(root, writer.connection).link(paths)
+    linked = _linked(pool, size, paths, lambda: FileLinker(root, writer.connection))
     try:
         with writer.connection:
             for done, rows in enumerate(linked, 1):
@@ -111,10 +103,15 @@ def _reading(scratch: Path) -> apsw.Connection:
     return connection
 
 
-def _linked(pool: Pool, size: int, paths: list[str]) -> Iterator[store.LinkRows]:
+def _linked(pool: Pool, size: int, paths: list[str], own_linker: Callable[[], FileLinker]) -> Iterator[store.LinkRows]:
+    """Link here whatever the workers do not. One that dies cannot be replaced, since the database is open by now."""
     decoder = msgspec.msgpack.Decoder(list[store.LinkRows])
-    runs = [b"%d" % start for start in range(0, len(paths), _FILES_IN_A_RUN)]
-    for task, reply in pool.run(runs, size, queued=4):
+    runs = {b"%d" % start: paths[start : start + _FILES_IN_A_RUN] for start in range(0, len(paths), _FILES_IN_A_RUN)}
+    for task, reply in pool.run(list(runs) if size else [], size, queued=4):
         if isinstance(reply, Lost):
-            raise BuildError(f"a linking process died near {paths[int(task)]}, perhaps for lack of memory")
+            break
+        del runs[task]
         yield from decoder.decode(reply)
+    if runs:
+        pool.shrink()
+        yield from own_linker().link(path for run in runs.values() for path in run)

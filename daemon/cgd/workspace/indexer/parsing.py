@@ -24,7 +24,9 @@ from cgd.store.database import content_hash
 from cgd.store.write.rows import FileRows, make_content
 from cgd.workspace.indexer.pool import Lost, Pool, Work
 from cgd.workspace.jobs import Job
+from cgd.workspace.listing.stamps import UNTRUSTED
 
+_OUT_OF_REACH = "out of reach: "
 _MINIFIED_LINE = 1000
 _MINIFIED_MEAN_LINE = 250
 _FILES_WORTH_A_WORKER = 24
@@ -56,6 +58,8 @@ _replies: msgspec.msgpack.Decoder[FileRows | None] = msgspec.msgpack.Decoder(Fil
 class Parsers:
     def __init__(self) -> None:
         self.pool = Pool(_prepare)
+        self.missed: list[str] = []
+        """The files that were out of reach. Each loses its stamp in the job, and so is read again."""
 
     def read(self, job: Job, known_hashes: dict[str, bytes | None]) -> Iterator[tuple[str, FileRows | None]]:
         """Yield each path with its rows, or with None if its bytes have the known hash."""
@@ -67,10 +71,23 @@ class Parsers:
                 tasks.append(msgspec.msgpack.encode(task))
             else:
                 yield path, FileRows(path)
-        workers = min(job.workers, 1 + len(tasks) // _FILES_WORTH_A_WORKER)
-        for encoded, reply in self.pool.run(tasks, workers, job.parse_timeout):
+        for encoded, reply in self._run(tasks, job):
             task = _tasks.decode(encoded)
-            yield task.path, _set_aside(task, reply, job) if isinstance(reply, Lost) else _replies.decode(reply)
+            rows = _set_aside(task, reply, job) if isinstance(reply, Lost) else _replies.decode(reply)
+            if rows and rows.problem and rows.problem.startswith(_OUT_OF_REACH):
+                job.stamps[task.path] = UNTRUSTED
+                self.missed.append(task.path)
+            yield task.path, rows
+
+    def _run(self, tasks: list[bytes], job: Job) -> Iterator[tuple[bytes, bytes | Lost]]:
+        """A worker can be killed from outside, so a file is blamed for a death only the second time."""
+        workers, suspects = min(job.workers, 1 + len(tasks) // _FILES_WORTH_A_WORKER), []
+        for task, reply in self.pool.run(tasks, workers, job.parse_timeout):
+            if isinstance(reply, Lost) and not reply.timed_out:
+                suspects.append(task)
+            else:
+                yield task, reply
+        yield from self.pool.run(suspects, 1, job.parse_timeout)
 
 
 def _prepare() -> Work:
@@ -113,7 +130,9 @@ def _content(task: _Task) -> bytes:
                 raise _UnreadError(f"oversized: {status.st_size:,} bytes, and max_file_size is {task.max_size:,}")
             return file.read()
     except OSError as error:
-        raise _UnreadError(f"unreadable: {error.strerror}") from error
+        if isinstance(error, PermissionError) and os.path.lexists(error.filename or ""):  # Its own mode forbids it.
+            raise _UnreadError(f"unreadable: {error.strerror}") from error
+        raise _UnreadError(f"{_OUT_OF_REACH}{error.strerror}") from error
 
 
 def _rows(task: _Task) -> FileRows | None:

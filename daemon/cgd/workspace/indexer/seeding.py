@@ -5,7 +5,6 @@ copy. A sibling is judged by its content alone, and any trouble with it only mea
 """
 
 import functools
-import os
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -18,6 +17,7 @@ from cg.protocol.names import path_to_os
 from cgd import languages
 from cgd.link import keys
 from cgd.store import database
+from cgd.store.upkeep import next_generation
 from cgd.store.write import copying
 from cgd.store.write.writer import StoredFile, Writer
 from cgd.workspace.indexer.build import Tell
@@ -27,7 +27,6 @@ from cgd.workspace.indexer.update import OpenIndex
 from cgd.workspace.jobs import Done, Job, Sibling
 from cgd.workspace.listing.stamps import differs, stamp_at
 
-_SCRATCH = "seeding.db"
 _SAMPLE_FILES = 100
 _LEAST_SHARE = 0.5  # Below it, a build on all cores is quicker than an update.
 
@@ -42,21 +41,15 @@ class _Likeness(NamedTuple):
 def seed(job: Job, parsers: Parsers, tell: Tell) -> Done | None:
     """Make the index from the most alike of the job's siblings, or return None if none will do."""
     folder = Path(path_to_os(job.index_folder))
-    _remove(folder, _SCRATCH)
     for likeness, sibling in _ranked(job):
         try:
-            done = _update_copy(job, sibling, folder / _SCRATCH, parsers, tell)
-            older = database.generations(folder)
-            (folder / _SCRATCH).rename(database.next_index(folder))
+            with next_generation(folder) as scratch:
+                done = _update_copy(job, sibling, scratch, parsers, tell)
         except BrokenPipeError:
             raise
         except Exception as error:  # Damage that SQLite cannot see shows as any kind of error.
             print(f"Cannot start {job.root} from the index of {sibling.root}: {error!r}", file=sys.stderr)
             continue
-        finally:
-            _remove(folder, _SCRATCH)
-        for index in older:
-            _remove(folder, index.name)
         return Done(
             changed=sorted([*job.stamps, *job.left_out]),
             parsed=done.parsed,
@@ -145,9 +138,3 @@ def _is_as_linked(job: Job, sibling: Sibling, path: str, stored: StoredFile) -> 
     if theirs is None or differs(stored.stamp, stamp_at(path_to_os(f"{sibling.root}/{path}"))):
         return False
     return theirs == bytes_of(job.root, path, job.max_file_size)
-
-
-def _remove(folder: Path, database_name: str) -> None:
-    for name in os.listdir(folder):
-        if name.startswith(database_name):
-            (folder / name).unlink(missing_ok=True)

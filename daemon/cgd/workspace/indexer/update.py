@@ -17,7 +17,7 @@ from cgd.store.database import connect
 from cgd.store.write.kept import KeptFacts
 from cgd.store.write.rows import FileRows
 from cgd.store.write.writer import StoredFile, Writer
-from cgd.workspace.indexer.build import Tell
+from cgd.workspace.indexer.build import Tell, require_root
 from cgd.workspace.indexer.linking import FileLinker
 from cgd.workspace.indexer.parsing import Parsers
 from cgd.workspace.indexer.reuse import Reuser
@@ -44,6 +44,7 @@ class OpenIndex:
     def update(self, job: Job, parsers: Parsers, tell: Tell) -> Done:
         self.writer.begin()
         done = _Update(self.writer, self.linker, job).run(parsers, tell)
+        require_root(job)
         self.writer.commit()
         return done
 

@@ -112,6 +112,7 @@ class Tree:
         """Look where the hints point, and return the paths whose entries changed, came or went."""
         identity = self._identify_root()
         anew = hints.everything or identity != self._root_identity or not self._whole
+        anew |= "" in self.entries  # The root could not be read, so it may not be watched.
         self._whole = False
         for attempts_left in reversed(range(_ATTEMPTS)):
             try:
@@ -189,7 +190,7 @@ class Tree:
         elif differs(folder.stamp, stamp := stamp_of(status)):
             folder.stamp = stamp
             try:
-                names = os.listdir(self._root + path)
+                names = self._names_in(path)
             except OSError:
                 names = None
             if names is None or path in self.entries or _MARKERS.intersection(names) != folder.markers.keys():
@@ -278,7 +279,7 @@ class Tree:
         anyio.from_thread.check_cancelled()
         self._watch.add(self._absolute(path))
         try:
-            names = os.listdir(self._root + path)
+            names = self._names_in(path)
         except OSError as error:
             names = []
             self._set(path, f"a folder that cannot be read ({error.strerror})")
@@ -330,6 +331,10 @@ class Tree:
             return os.lstat(self._root + path)
         except OSError:
             return None
+
+    def _names_in(self, folder: str) -> list[str]:
+        """By way of `.`, this also fails where the names can be read but their files cannot be reached."""
+        return os.listdir(os.path.join(self._root + folder, "."))
 
     def _identify_root(self) -> tuple[int, int] | None:
         status = self._status("")

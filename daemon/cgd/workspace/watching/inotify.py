@@ -11,6 +11,7 @@ import fcntl
 import os
 import struct
 import termios
+import time
 from collections.abc import Iterator
 
 import anyio
@@ -121,6 +122,9 @@ class InotifyWatcher(Watcher):
             hints.everything |= bool(mask & _OVERFLOW)
             paths = hints.written if mask & _WRITTEN else hints.replaced
             paths.update(os.path.join(folder, name) if name else folder for folder in self._folders.get(watch, ()))
+        if hints.everything:
+            moment = time.strftime("%Y-%m-%d %H:%M:%S")
+            self.description = f"inotify (its queue last overflowed at {moment}, and all was listed anew)"
         self._notify(hints)
 
 
