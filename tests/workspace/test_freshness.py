@@ -116,6 +116,7 @@ def test_an_overflow_of_the_event_queue_loses_nothing(new_daemon, new_project):
     finally:
         os.kill(pid, signal.SIGCONT)
     assert project.functions() == {"old.py#edited", "new/new.py#new"}
+    assert "overflowed" in project.status().watcher
 
 
 @on_linux
