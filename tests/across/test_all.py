@@ -6,8 +6,10 @@ import shutil
 import pytest
 
 from cg.protocol.errors import OperationError
+from support.daemon import write_files
 from support.editor import Editor
 from support.repository import commit, edit, git
+from support.transport import SlowRepository
 
 LIB = {
     "pyproject.toml": '[project]\nname = "kit"\n',
@@ -210,3 +212,19 @@ def test_an_editor_sees_others_only_by_the_users_own_setting(lone_daemon, regist
             assert "shop.py" in editor.call("codegraph_search", query="Cart", project=str(app))[0]
     finally:
         lone_daemon.client().config_unset("editors_see_others")
+
+
+def test_a_busy_workspace_is_named_and_answers_from_its_last_snapshot(new_daemon, tmp_path):
+    slow = SlowRepository(tmp_path)
+    slow.release()
+    client = new_daemon(slow.env).client(write_files(tmp_path.resolve() / "notes", {"a.py": "def net_price(): ...\n"}))
+    client.init()
+    client.init(slow.root)
+    (tmp_path / "gate").touch()
+    try:
+        write_files(slow.root, {".gitignore": "build/\n"})
+        reply = client.callers("net_price", all=True)
+    finally:
+        slow.release()
+    assert list(reply.across.workspaces) == ["notes", "repository"]
+    assert any(note.startswith("repository: The index is catching up") for note in reply.notes)
