@@ -9,6 +9,7 @@ from cgd.link import keys
 from cgd.link.arguments import pair, passes_receiver
 from cgd.link.memo import memoised
 from cgd.link.types import Inferred, Types, mentions_variables
+from cgd.semantics.library import Supplied
 from cgd.semantics.rules import Fit, Passed
 from cgd.semantics.values import EXTERNAL, Class, Declared, External, Function, Instance, Unit, Value, Values, union
 
@@ -22,6 +23,11 @@ class Calls(Types):
     def result_of(self, symbol: Declared) -> Values:
         self.memo.used.add(keys.result(symbol))
         return self.evaluate(symbol.unit, symbol.symbol.result)
+
+    @memoised
+    def returned_by(self, symbol: Declared) -> Values:
+        self.memo.used.add(keys.returned(symbol))
+        return self.evaluate(symbol.unit, symbol.symbol.returned)
 
     @memoised
     def _declared_parameter(self, symbol: Declared, index: int) -> Values:
@@ -117,6 +123,9 @@ class Calls(Types):
             case Class():
                 return self._new_instance(unit, callee, call)
             case External():
+                library = self.library_of(unit, callee)
+                if library and (known := library.called(self, unit, callee, call)) is not None:
+                    return known
                 return self.instances((callee,)) if call.how == Calling.NEW else unit.rules.external_result(callee)
         return ()
 
@@ -158,8 +167,10 @@ class Calls(Types):
 
     @memoised
     def expected(self, unit: Unit, call: Call, argument: int | str) -> Values:
-        found = []
+        found: list[Values] = []
         for callee in self.callees_of(unit, call):
+            if type(callee) is Supplied and callee.library.handed(self, callee):
+                found.append((callee,))  # It stands for its callback.
             for function in self.constructors(unit, callee, call) if isinstance(callee, Class) else (callee,):
                 if not isinstance(function, Function):
                     continue

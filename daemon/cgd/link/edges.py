@@ -4,7 +4,7 @@ Invariant: every call ends as exactly one of linked, external or open, and the o
 the project's files alone: not on what was linked before, nor in which order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeGuard
 
@@ -32,6 +32,7 @@ from cgd.link import keys
 from cgd.link.evaluate import Evaluator
 from cgd.link.manners import MentionManners, call_manner
 from cgd.link.memo import TooInvolvedError, memoised
+from cgd.semantics.library import Effect, Supplied
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
     PRELUDE_ID,
@@ -65,6 +66,11 @@ class Links:
     """Each one's source (a symbol's index), line, kind, target and manner."""
     open_calls: list[tuple[int, int, str]] = field(default_factory=list)
     """Each one's source, line and name."""
+    outward: list[tuple[Call, Entries]] = field(default_factory=list)
+    """The calls that leave the project, or that a library has a hand in, with their callees."""
+    effects: list[tuple[Call, Effect]] = field(default_factory=list)
+    roles: list[tuple[int, str, str]] = field(default_factory=list)
+    """Each one's symbol, name and evidence."""
     linked: int = 0
     external: int = 0
     dependencies: bytes = b""
@@ -74,7 +80,8 @@ class Linker(Evaluator):
     _weighed_arguments = False
     """Whether the last call's targets may depend on more than its callee."""
 
-    def link(self, unit: Unit) -> Links:
+    def link(self, unit: Unit, mark: "Callable[[Linker, Unit, Links], None] | None" = None) -> Links:
+        """`mark` may add effects and roles. What it reads counts among the file's dependencies."""
         self.memo.used = set()
         links = Links()
         self._link_calls(unit, links)
@@ -85,6 +92,8 @@ class Linker(Evaluator):
                 for kind, target in self._implied(unit.declared(index)):
                     others[index, symbol.name_line, kind, target] = Manner.PLAIN
         links.edges += [(*edge, manner) for edge, manner in others.items()]
+        if mark:
+            mark(self, unit, links)
         links.dependencies = keys.pack(self.memo.dependencies(), unit.id)
         return links
 
@@ -94,14 +103,17 @@ class Linker(Evaluator):
         return Links(open_calls=named, dependencies=keys.pack(self.memo.dependencies(), unit.id))
 
     def _link_calls(self, unit: Unit, links: Links) -> None:
-        known: dict[tuple[Expr, int], Outcome] = {}
+        known: dict[tuple[Expr, int], tuple[Outcome, Entries]] = {}
         for call in unit.facts.calls:
-            outcome = known.get((call.callee, call.how))
-            if outcome is None:
+            settled = known.get((call.callee, call.how))
+            if settled is None:
                 self._weighed_arguments = False
-                outcome = self._outcome(unit, call)
+                settled = self._outcome(unit, call)
                 if not self._weighed_arguments:
-                    known[call.callee, call.how] = outcome
+                    known[call.callee, call.how] = settled
+            outcome, entries = settled
+            if outcome is _LEAVES or (len(entries) > 1 and Supplied in map(type, entries)):
+                links.outward.append((call, entries))
             if isinstance(outcome, list):
                 links.linked += 1
                 for kind, target, manner in outcome:
@@ -111,7 +123,7 @@ class Linker(Evaluator):
             elif isinstance(outcome, str) and outcome:
                 links.open_calls.append((call.source, call.line, outcome))
 
-    def _outcome(self, unit: Unit, call: Call) -> Outcome:
+    def _outcome(self, unit: Unit, call: Call) -> tuple[Outcome, Entries]:
         self.memo.begin_question()
         try:
             entries = self.callee_entries(unit, call)
@@ -119,10 +131,10 @@ class Linker(Evaluator):
         except TooInvolvedError:
             entries, targets, leaves = (), [], False
         if not targets and entries and all(_is_local_closure(unit, entry) for entry in entries):
-            return []  # Its calls are already those of the symbol around it.
+            return [], entries  # Its calls are already those of the symbol around it.
         if 0 < len(targets) <= _MOST_TARGETS:
-            return [(kind, target, call_manner(call, entries, target)) for kind, target in targets]
-        return _LEAVES if leaves and not targets else spelt_name(call.callee) or ""
+            return [(kind, target, call_manner(call, entries, target)) for kind, target in targets], entries
+        return _LEAVES if leaves and not targets else spelt_name(call.callee) or "", entries
 
     def _link_mentions(self, unit: Unit) -> dict[tuple[int, int, int, Declared], int]:
         """Return each distinct edge with its manner."""

@@ -11,6 +11,7 @@ from cgd import facts
 from cgd.facts import Binding, Call, Expr, Is, Role
 from cgd.link.extensions import Extensions
 from cgd.link.memo import memoised
+from cgd.semantics.library import Supplied
 from cgd.semantics.values import (
     Class,
     Entries,
@@ -85,6 +86,9 @@ class Evaluator(Extensions):
 
     def _member_of(self, unit: Unit, base: Value, name: str, role: int) -> Entries:
         if isinstance(base, External):
+            library = self.library_of(unit, base)
+            if library and (known := library.member(self, base, name, role)) is not None:
+                return known
             return unit.rules.external_member(self, unit, base, name)
         return unit.rules.accessible(self, unit, self._members(base, name, role))
 
@@ -136,9 +140,12 @@ class Evaluator(Extensions):
 
     def _generic(self, unit: Unit, expression: facts.Generic, role: int) -> Values:
         bases = self.evaluate(unit, expression.base, role)
-        if not any(isinstance(base, Class | Function) for base in bases):
+        library = self.library_of(unit, bases[0]) if bases and type(bases[0]) is External else None
+        if not library and not any(isinstance(base, Class | Function) for base in bases):
             return bases
         arguments = tuple(self.evaluate(unit, argument) for argument in expression.arguments)
+        if library and isinstance(bases[0], External):
+            return library.generic(self, bases[0], arguments)
         return tuple(self._with_arguments(base, arguments) for base in bases)
 
     def _with_arguments(self, base: Value, arguments: tuple[Values, ...]) -> Value:
@@ -190,6 +197,8 @@ class Evaluator(Extensions):
                 found.append(
                     base.items[index] if index is not None and 0 <= index < len(base.items) else union(base.items)
                 )
+            elif type(base) is Supplied and (elements := base.library.element(self, base)):
+                found.append(elements)
             elif expression.otherwise:
                 methods = self._member_of(unit, base, expression.otherwise, Role.CALLABLE)
                 found.append(self.apply(unit, self.values_of(methods, Role.CALLABLE)))
@@ -203,6 +212,8 @@ class Evaluator(Extensions):
 
     def _parameter_of(self, unit: Unit, expression: facts.ParameterOf, _: int) -> Values:
         functions = union(map(self.as_callable, self.evaluate(unit, expression.function)))
+        if functions and type(method := functions[0]) is Supplied:
+            return () if expression.index else method.library.handed(self, method)
         return union(self.parameter_of(each, expression.index) for each in functions if isinstance(each, Function))
 
 

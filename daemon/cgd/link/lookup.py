@@ -4,10 +4,11 @@ Invariant: a name is found only through scopes, imports and inheritance, never b
 another. An outside module or base may hold any name, so it answers only when nothing else does.
 """
 
-from cgd.facts import END, NONE, Binding, Bound, Is, Name, Role, Scope, space_name
+from cgd.facts import END, NONE, Binding, Bound, Is, Name, Result, Role, Scope, space_name
 from cgd.link import keys
 from cgd.link.memo import memoised
 from cgd.link.project import Project
+from cgd.semantics.library import Library, Supplied
 from cgd.semantics.values import (
     Class,
     Declared,
@@ -133,17 +134,42 @@ class Lookup(Project):
     def _members(self, value: Value, name: str, role: int) -> Entries:
         match value:
             case Instance() | Class() | Function():
-                return value.symbol.unit.rules.members(self, value, name, role)
+                return self._amended(value, name, value.symbol.unit.rules.members(self, value, name, role))
             case Module():
                 return value.unit.rules.members(self, value, name, role)
             case Space():
                 return value.rules.members(self, value, name, role)
             case Inherited():
-                return value.value.symbol.unit.rules.members(self, value, name, role)
+                found = value.value.symbol.unit.rules.members(self, value, name, role)
+                return self._amended(value.value, name, found) if all_external(found) else found
             case Tuple():
                 return self._members(value.whole, name, role) if value.whole else ()
+            case Supplied():
+                return value.library.member(self, value, name, role) or ()
             case External():
                 return (External(f"{value.name}.{name}", 2 if value.depth else 0),)
+
+    def _amended(self, owner: Class | Instance | Function, name: str, found: Entries) -> Entries:
+        symbol = owner.symbol
+        if (symbol.symbol.bases or (symbol.symbol.decorators and not found)) and symbol.unit.family in self.libraries:
+            for library, via in self.libraries_behind(symbol):
+                found = library.inherited(self, owner, via, name, found)
+        return found
+
+    @memoised
+    def libraries_behind(self, symbol: Declared) -> tuple[tuple[Library, External], ...]:
+        """Return the libraries that know an ancestor of a type, or a decorator of a function."""
+        outside = self.ancestry(symbol) if symbol.flags & Is.TYPE else self.decorators_of(symbol)
+        known = [(self.library_of(symbol.unit, each), each) for each in outside if isinstance(each, External)]
+        return tuple({library: via for library, via in reversed(known) if library}.items())
+
+    def decorators_of(self, symbol: Declared) -> Values:
+        """Return a symbol's decorators, or for those with arguments the functions that make them."""
+        unit = symbol.unit
+        written = [
+            unit.facts.calls[each.call].callee if type(each) is Result else each for each in symbol.symbol.decorators
+        ]
+        return union(self.evaluate(unit, each, Role.ANY) for each in written)
 
     def declared_members(self, value: Value, name: str, role: int) -> Entries:
         match value:

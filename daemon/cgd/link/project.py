@@ -12,9 +12,10 @@ from cgd.facts import Facts
 from cgd.languages import all_languages, language_named
 from cgd.link import keys
 from cgd.link.memo import Memo, memoised
+from cgd.semantics.library import Libraries, Library, Supplied
 from cgd.semantics.packages import Dependency
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import PRELUDE_ID, Declared, Unit
+from cgd.semantics.values import PRELUDE_ID, Declared, External, Unit
 
 T = TypeVar("T")
 
@@ -51,9 +52,10 @@ def _unit_of(subject: object) -> object:
 
 
 class Project(Resolver):
-    def __init__(self, files: Files, linkers: int = 1) -> None:
+    def __init__(self, files: Files, linkers: int = 1, libraries: Libraries | None = None) -> None:
         """The more `linkers` there are at work, the less each may hold."""
         self.memo = Memo()
+        self.libraries = libraries or {}
         self._most_weight = max(min(_MOST_WEIGHT, 2 * _MOST_WEIGHT // linkers), _FEWEST_WEIGHT)
         self._files = files
         self._dependencies = files.dependencies()
@@ -168,6 +170,12 @@ class Project(Resolver):
 
     def remember(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
         return self.memo.recall((compute, *arguments), compute, self)
+
+    def library_of(self, unit: Unit, value: External) -> Library | None:
+        if type(value) is Supplied:
+            return value.library
+        known = self.libraries.get(unit.family)
+        return known.get(value.name) if known else None
 
     def symbol_at(self, unit: Unit, index: int) -> Declared:
         declared = unit.known.get(index) or unit.declared(index)

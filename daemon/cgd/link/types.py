@@ -7,6 +7,7 @@ instance's arguments are put in afterwards.
 from cgd.facts import NONE, Is, Role
 from cgd.link.lookup import Lookup
 from cgd.link.memo import memoised
+from cgd.semantics.library import Supplied
 from cgd.semantics.values import (
     Class,
     Declared,
@@ -81,7 +82,7 @@ class Types(Lookup):
 
     def _instances_of(self, value: Value) -> Values:
         if isinstance(value, External):
-            return (External(value.name, 1),)
+            return (value if type(value) is Supplied else External(value.name, 1),)
         if not isinstance(value, Class):
             return () if isinstance(value, Space) else (value,)
         if value.symbol.flags & Is.TYPE_ALIAS:

@@ -146,6 +146,10 @@ class Resolver(ABC):
         """Return a function's result, with its type variables still in it."""
 
     @abstractmethod
+    def returned_by(self, symbol: Declared) -> Values:
+        """Return what a function with a declared result is seen to return: see `Symbol.returned`."""
+
+    @abstractmethod
     def parameter_of(self, function: Function, index: int) -> Values: ...
 
     @abstractmethod

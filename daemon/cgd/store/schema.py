@@ -90,6 +90,14 @@ CREATE TABLE open_calls(
     source INTEGER, line INTEGER, place INTEGER, name TEXT,
     PRIMARY KEY(source, line, place, name)
 ) WITHOUT ROWID;
+-- The calls that reach beyond the process. `model_id` is a public id.
+CREATE TABLE effects(
+    source INTEGER, line INTEGER, place INTEGER, kind TEXT NOT NULL, action TEXT NOT NULL, model TEXT, model_id TEXT,
+    name TEXT NOT NULL,
+    PRIMARY KEY(source, line, place)
+) WITHOUT ROWID;
+-- The roles that a library's base, decorator or function gives. Others are worked out when asked for.
+CREATE TABLE roles(symbol INTEGER PRIMARY KEY, role TEXT NOT NULL, evidence TEXT NOT NULL);
 
 -- The frameworks that each file imports.
 CREATE TABLE frameworks(name TEXT, file INTEGER, PRIMARY KEY(name, file)) WITHOUT ROWID;

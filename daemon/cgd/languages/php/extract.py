@@ -264,6 +264,8 @@ class PhpWalker(Flow):
             value = self.visit(body)
             documented = [self.documented(text)[0] for text in tags(doc, "return")]
             symbol.result = _preferring(documented[-1] if documented else None, declared)
+            if symbol.result is not None and len(returns) == 1:
+                symbol.returned = returns[0]
             symbol.result = symbol.result or self.inferred_result([*returns, value])
         self.templates, self.yields = outer
 

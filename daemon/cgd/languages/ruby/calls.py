@@ -128,6 +128,8 @@ class Calls(Statements, ABC):
         call = self.call(callee, method or listed or node)
         yielded = receiver and (Item(receiver, None) if name in _YIELD_ITEM else receiver if name == "tap" else None)
         self._arguments(call, listed, yielded)
+        if receiver_node is None and listed is not None:
+            self._note_macro(call, listed)
         self.calls[call].spreads |= name == "super" and listed is None
         gives: Expr = None
         if block := node.child_by_field_name("block"):
@@ -135,6 +137,12 @@ class Calls(Statements, ABC):
             self.calls[call].keywords += ((names.BLOCK, Defined(index)),)
             gives = Apply(Defined(index))
         return _result(Result(call), name, receiver, gives)
+
+    def _note_macro(self, call: int, listed: Node) -> None:
+        """Let libraries find a call such as `has_many :posts` by the name that it is about."""
+        here = self.here
+        if here.holder != NONE and here.method is None and (word := self.word(next(iter(parts(listed)), None))):
+            self.bind(names.MACRO + word, Result(call), scope=self.methods(here.holder))
 
     def _include_in_examples(self, node: Node) -> None:
         """Read `config.include Helpers`."""

@@ -16,6 +16,8 @@ PREPENDED: Final = "<prepend>"
 EXTENDS_INCLUDER: Final = "<extend includer>"
 DYNAMIC: Final = "<dynamic>"
 """It defines methods whose names are computed."""
+MACRO: Final = "@:"
+"""Before a word, the calls in a class's body that are about it. They are gathered as instance variables are."""
 
 IN_EXAMPLES: Final = "<include in examples>"
 """What RSpec is configured to include."""

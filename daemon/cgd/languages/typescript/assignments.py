@@ -32,7 +32,15 @@ from cgd.languages.builder import either
 from cgd.languages.typescript.base import MOST_OPTIONS, Label
 from cgd.languages.typescript.objects import Objects
 from cgd.languages.typescript.variables import definition_in, is_import
-from cgd.languages.typescript.vocabulary import COMMONJS, EXTENSIONS, OWN_EXPORTS, STATIC, WHOLE_EXPORT, builtin_of
+from cgd.languages.typescript.vocabulary import (
+    ASSIGNED,
+    COMMONJS,
+    EXTENSIONS,
+    OWN_EXPORTS,
+    STATIC,
+    WHOLE_EXPORT,
+    builtin_of,
+)
 from cgd.languages.walker import line_of, one_line
 
 _LONGEST_PATH = 8
@@ -216,6 +224,9 @@ class Assignments(Objects):
                 self.notes[COMMONJS] = ""
             if (place := self._place_of(each.owner, creates=each.symbol != NONE)) is not None:
                 self._attach(each, *place)
+            elif each.symbol != NONE and type(each.owner) is Member and type(each.owner.base) is Name:
+                path = f"{each.owner.base.name}.{each.owner.name}.{each.name}"
+                self.bind(path, each.value, each.symbol, scope=self.new_scope(parent=NONE, space=ASSIGNED))
         for heir, prototype, line in self._inherited:
             if (place := self._place_of(heir)) is None or place[1]:
                 continue

@@ -20,6 +20,8 @@ STATIC: Final = "."
 
 GLOBALS: Final = "globals"
 """The space of what scripts and `declare global` declare."""
+ASSIGNED: Final = "assigned"
+"""The space of functions that are put on an outside object, as `schema.statics.find`, which libraries read."""
 EXTENSIONS: Final = "extensions"
 """The space of members that are added to a type from another file."""
 COMMONJS: Final = "commonjs"

@@ -38,6 +38,8 @@ class LinkRows(msgspec.Struct, array_like=True, gc=False):
     edges: list[tuple[int, int, int, int, int, int]]
     open_calls: list[tuple[int, int, int, str]]
     route_plan: tuple[bytes, str] | None = None
+    effects: list[tuple[int, int, int, str, str, str | None, str | None, str]] = []
+    roles: list[tuple[int, str, str]] = []
 
 
 def create(path: Path) -> apsw.Connection:
@@ -187,6 +189,8 @@ class Writer:
         self._sql("DELETE FROM links WHERE file = ?", (file_id,))
         self._sql("DELETE FROM edges WHERE source BETWEEN ? AND ?", _id_range(file_id))
         self._sql("DELETE FROM open_calls WHERE source BETWEEN ? AND ?", _id_range(file_id))
+        self._sql("DELETE FROM effects WHERE source BETWEEN ? AND ?", _id_range(file_id))
+        self._sql("DELETE FROM roles WHERE symbol BETWEEN ? AND ?", _id_range(file_id))
 
     def put_links(self, rows: LinkRows) -> None:
         counts = (rows.linked, len(rows.open_calls), rows.external, len(rows.edges))
@@ -195,6 +199,10 @@ class Writer:
         )
         self._many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", rows.edges)
         self._many("INSERT INTO open_calls VALUES (?, ?, ?, ?)", rows.open_calls)
+        if rows.effects:
+            self._many("INSERT INTO effects VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows.effects)
+        if rows.roles:
+            self._many("INSERT INTO roles VALUES (?, ?, ?)", rows.roles)
         self.routes.put_plan(rows.file, rows.route_plan)
 
     def mark_changed(self) -> None:

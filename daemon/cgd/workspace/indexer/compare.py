@@ -17,6 +17,7 @@ import msgspec
 from cg.protocol.names import path_to_os
 from cgd import languages
 from cgd.facts import Runs
+from cgd.frameworks.libraries import all_libraries
 from cgd.link import keys, surface
 from cgd.link.breaks import Judge
 from cgd.link.edges import Linker
@@ -66,7 +67,8 @@ def compare(question: Question) -> Comparison:
             comparison.redirected += [(path, f"{path}#{each}" if each else path) for each in rebound(old, new)]
     set_ups = [path for path, rows in before.items() if rows.is_test and rows.runs & Runs.FIRST]
     comparison.removed_set_ups = sorted(path for path in set_ups if not stored.exists(path))
-    then, now = Linker(EarlierFiles(stored, question.earlier, before)), Linker(stored)
+    then = Linker(EarlierFiles(stored, question.earlier, before), libraries=all_libraries())
+    now = Linker(stored, libraries=all_libraries())
     writer = Writer(connection)
     touched = _touched_keys(question, then, now)
     dependents = [file for file, packed in writer.dependencies() if keys.touches(packed, touched)]

@@ -15,8 +15,11 @@ import apsw
 
 from cgd.frameworks import planning
 from cgd.frameworks.framework import Framework, all_frameworks
+from cgd.frameworks.handlers import public_id
+from cgd.frameworks.libraries import all_libraries
+from cgd.frameworks.marks import mark
 from cgd.link import keys
-from cgd.link.edges import Linker, Links
+from cgd.link.edges import Linker, Links, spelt_name
 from cgd.link.memo import Memo
 from cgd.semantics.values import Unit
 from cgd.store.schema import SLOT_BITS
@@ -47,7 +50,7 @@ def _processor_limit(seconds: int) -> Iterator[None]:
 class FileLinker:
     def __init__(self, root: Path, connection: apsw.Connection, linkers: int = 1) -> None:
         self.files = StoredFiles(root, connection)
-        self.linker = Linker(self.files, linkers)
+        self.linker = Linker(self.files, linkers, all_libraries())
         self.frameworks = self._frameworks_in_use()
 
     def _frameworks_in_use(self) -> set[str]:
@@ -73,7 +76,7 @@ class FileLinker:
         """A fault in one language's rules, or a file that takes without end, must not cost the whole index."""
         try:
             with _processor_limit(_LINK_SECONDS):
-                return self.linker.link(unit), None
+                return self.linker.link(unit, mark), None
         except apsw.Error:
             raise
         except _TooSlowError:
@@ -114,6 +117,13 @@ class FileLinker:
         for source, line, name in links.open_calls:
             place = places[line] = places.get(line, -1) + 1
             open_calls.append((base | slots[source], line, place, name))
-        return LinkRows(
+        rows = LinkRows(
             file_id, links.linked, links.external, problem, links.dependencies, sorted(edges), sorted(open_calls)
         )
+        for call, (kind, action, subject, label, _) in links.effects:
+            place = places[call.line] = places.get(call.line, -1) + 1
+            about = (label or subject.symbol.name, public_id(subject)) if subject else (label or None, None)
+            name = spelt_name(call.callee) or ""
+            rows.effects.append((base | slots[call.source], call.line, place, kind, action, *about, name))
+        rows.roles = [(base | slots[symbol], role, evidence) for symbol, role, evidence in links.roles]
+        return rows
