@@ -16,7 +16,19 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import msgspec
 
-from cg.protocol import exploring, inside, intel, mapping, messages, paths, questions, reviewing, routing, workspaces
+from cg.protocol import (
+    exploring,
+    flows,
+    inside,
+    intel,
+    mapping,
+    messages,
+    paths,
+    questions,
+    reviewing,
+    routing,
+    workspaces,
+)
 from cg.protocol.connection import Connection, connect, connect_if_running
 from cg.protocol.errors import DaemonError, OperationError, UsageError
 from cg.protocol.home import Home, working_folder
@@ -70,6 +82,7 @@ class Client:
     context = _method(exploring.Context)
     path = _method(paths.Path)
     routes = _method(routing.Routes)
+    trace = _method(flows.Trace)
     summary = _method(intel.Summary)
     smells = _method(Smells)
     why = _method(inside.Why)

@@ -2,6 +2,7 @@
 
 from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.exploring import Context, Explore
+from cg.protocol.flows import Trace
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS, Summary
 from cg.protocol.mapping import MAP_COMMANDS, MAP_TOOLS
@@ -23,6 +24,7 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Context,
     Path,
     Routes,
+    Trace,
     Summary,
     *MAP_COMMANDS,
     Smells,

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from cg.protocol.operation import Reply, Request
-from cg.protocol.questions import Line, Symbol
+from cg.protocol.questions import Effect, Line, Role, Symbol
 
 
 class Excerpt(Struct, kw_only=True):
@@ -68,6 +68,9 @@ class TaskFile(Struct, kw_only=True):
     reason: str
     ranges: list[Range]
     """Best first."""
+    role: Role | None = None
+    effects: list[Effect] = []
+    """Of the calls in `ranges`, for the files to read first."""
 
 
 class ContextReply(Reply, kw_only=True):

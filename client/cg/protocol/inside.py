@@ -5,7 +5,7 @@ Invariant: the replies are the `--json` formats, so a field may be added but nev
 
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cg.protocol.operation import Reply, Request
 
@@ -119,10 +119,14 @@ class StatsReply(Reply, kw_only=True):
     tables: list[Table]
     caches: dict[str, int]
     latencies: list[Latency]
+    roles: dict[str, int] = field(default_factory=dict)
+    """How many files have each role."""
+    effects: dict[str, int] = field(default_factory=dict)
+    """How many calls outside tests have each kind of effect and action."""
 
 
 class Stats(Request[StatsReply]):
-    """Show the index's rows and bytes by table, the daemon's caches, and how long requests took."""
+    """Show the index's rows and bytes by table, its roles and effects, the daemon's caches, and requests' times."""
 
     command = "stats"
     reply = StatsReply

@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
+from cg.protocol.flows import EntryKind, Mode
 from cg.protocol.operation import Reply, Request
-from cg.protocol.questions import ModelNote, Symbol
+from cg.protocol.questions import Effect, ModelNote, Role, Symbol
 
 
 class UsedSymbol(Symbol, kw_only=True):
@@ -37,6 +38,12 @@ class SummaryReply(Reply, kw_only=True):
     """The other files that it has edges to, and how many, most first."""
     used_by: dict[str, int] = field(default_factory=dict)
     routes: list[ModuleRoute] = field(default_factory=list)
+    role: Role | None = None
+    """Of a single file."""
+    roles: dict[str, int] = field(default_factory=dict)
+    """How many of the files have each role."""
+    effects: list[Effect] = field(default_factory=list)
+    """The first of each kind, action and model."""
     near: list[Symbol] = field(default_factory=list)
     """What an unknown name may have meant."""
     model_notes: list[ModelNote] = field(default_factory=list)
@@ -138,6 +145,52 @@ class TaskContext(IntelReply, kw_only=True):
     unknowns_to_verify: list[str]
 
 
+class Segment(Struct, kw_only=True, rename="camel", omit_defaults=True):
+    """A step of a flow, as `trace` has it. It belongs to the last one before it with a lower `depth`."""
+
+    kind: str
+    name: str
+    depth: int
+    file_path: str
+    line: int
+    symbol_id: str | None = None
+    role: str | None = None
+    effect: str | None = None
+    conditions: list[str] = []
+    folded: list[str] = []
+    ends: str | None = None
+
+
+class ExecutionFlow(IntelReply, kw_only=True):
+    summary: str
+    segments: list[Segment]
+    alternatives: list[str]
+    """The ids of the overrides that may run, then the other routes or symbols that the value may mean."""
+    confidence: float
+    unknowns: list[str]
+
+
+class FlowRoute(Struct, kw_only=True):
+    method: str
+    path: str
+
+
+class RouteFlow(IntelReply, kw_only=True):
+    route: FlowRoute
+    controller: str
+    """The id of the handler's class, or else its file."""
+    handler: Segment | None
+    middleware: list[str]
+    callees: list[Segment]
+    unknowns: list[str]
+
+
+class RouteNotFound(IntelReply, kw_only=True):
+    error: str
+    route: FlowRoute
+    near: list[FlowRoute]
+
+
 _ReplyT = TypeVar("_ReplyT", bound=IntelReply)
 _Count = Annotated[int, Meta(ge=1, le=1000, description="Most results.")]
 
@@ -230,6 +283,29 @@ class GetMinimalContextForTask(IntelTool[TaskContext], kw_only=True):
     max_files: Annotated[Annotated[int, Meta(ge=1)] | None, Meta(description="Most files.")] = None
 
 
+class TraceExecutionFlow(IntelTool[ExecutionFlow], kw_only=True):
+    """Follow a route, symbol or task through its calls, down to models and effects."""
+
+    command = tool = "trace_execution_flow"
+    reply = ExecutionFlow
+
+    entry_kind: Annotated[EntryKind, Meta(description="What the value is.")]
+    value: Annotated[str, Meta(description="A URL or pattern, a symbol, or a task in words.")]
+    method: Annotated[str, Meta(description="Of a route.")] = "GET"
+    mode: Annotated[Mode, Meta(description="Deep goes further and folds less.")] = "lite"
+    max_depth: Annotated[Annotated[int, Meta(ge=1, le=50)] | None, Meta(description="Calls to follow.")] = None
+
+
+class TraceRouteFlow(IntelTool[RouteFlow], kw_only=True):
+    """Show a route's controller, handler and callees."""
+
+    command = tool = "trace_route_flow"
+    reply = RouteFlow
+
+    method: Annotated[str, Meta(description="Such as GET.")]
+    path: Annotated[str, Meta(description="A URL or pattern.")]
+
+
 INTEL_TOOLS: tuple[type[Request[Any]], ...] = (
     SearchSymbols,
     GetSymbolContext,
@@ -239,4 +315,6 @@ INTEL_TOOLS: tuple[type[Request[Any]], ...] = (
     SearchCodeSemantic,
     SummarizeModule,
     GetMinimalContextForTask,
+    TraceExecutionFlow,
+    TraceRouteFlow,
 )

@@ -159,6 +159,13 @@ class Definition(Struct, kw_only=True):
     source: list[Line]
     page: Page
     """Of `source` if that was asked for, and otherwise of `members`."""
+    role: Role | None = None
+    """Its own, or that of the class or module that it is written in."""
+    effects: list[Effect] = []
+    """Of the calls that are written in it: the first of each kind, action and model."""
+    read_by: list[str] = []
+    """For a model, the ids of the symbols outside tests that read it. `written_by` is likewise."""
+    written_by: list[str] = []
     model_notes: list[ModelNote] = []
     """A file's, or those of its file that name a symbol."""
 

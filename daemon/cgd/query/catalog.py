@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from cg.protocol.exploring import Context, Explore
+from cg.protocol.flows import Trace
 from cg.protocol.intel import Summary
 from cg.protocol.operation import Reply, Request
 from cg.protocol.paths import Path
@@ -16,6 +17,7 @@ from cg.protocol.routing import Routes
 from cgd.query import calls, impact, node, search, tree
 from cgd.query.context import context
 from cgd.query.explore import explore
+from cgd.query.flows.trace import trace
 from cgd.query.review.affected import affected
 from cgd.query.review.changes import changes
 from cgd.query.routes import routes
@@ -24,6 +26,7 @@ from cgd.query.text.calls import callees_text, callers_text
 from cgd.query.text.common import joined
 from cgd.query.text.context import context_text
 from cgd.query.text.explore import explore_text
+from cgd.query.text.flows import trace_text
 from cgd.query.text.impact import impact_text
 from cgd.query.text.node import node_text
 from cgd.query.text.review import affected_text, changes_text
@@ -50,6 +53,7 @@ _CATALOG: dict[type, _Question] = {
     Callees: _Question(calls.callees, callees_text),
     Impact: _Question(impact.impact, impact_text),
     Routes: _Question(routes, routes_text),
+    Trace: _Question(trace, trace_text),
     Files: _Question(tree.files, files_text),
     Affected: _Question(affected, affected_text),
     Changes: _Question(changes, changes_text),

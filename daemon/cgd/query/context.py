@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cg.protocol.exploring import Context, ContextReply, Excerpt, Range, TaskFile
-from cgd.query import structure
+from cgd.query import roles, structure
 from cgd.query.relevance import history, ranking, wording
 from cgd.query.relevance.excerpts import Cutter
 from cgd.query.relevance.matching import LOOSE_FIT, Matches, Nearness
 from cgd.query.relevance.ranking import RankedFile
 from cgd.query.text.common import counted, joined
 from cgd.query.text.explore import excerpt_lines, listed_words
-from cgd.store.read import edges, files
+from cgd.store.read import edges, effects, files
 from cgd.store.read.rows import SymbolRow
+from cgd.store.read.symbols import by_keys
 from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 
@@ -65,8 +66,9 @@ def context(snapshot: Snapshot, request: Context, near: Nearness | None = None) 
         unknowns.append(f"The task also points at {listed_words(cut)}: raise max_files.")
     if unchecked:
         unknowns.append(f"Users in {counted(unchecked, 'more file')} are not listed: impact lists all.")
+    known = roles.Roles(snapshot)
     return ContextReply(
-        files=[_entry(file.path, _reason(matches, file), _best_symbols(file)) for file in first],
+        files=[_to_read(snapshot, known, file, _reason(matches, file)) for file in first],
         check=check,
         skip=[_entry(file.path, _reason(matches, file), []) for file in skipped],
         unknowns=unknowns,
@@ -78,6 +80,15 @@ def context(snapshot: Snapshot, request: Context, near: Nearness | None = None) 
 def _entry(path: str, reason: str, symbols: list[SymbolRow]) -> TaskFile:
     ranges = [Range(start_line=each.start_line, end_line=each.end_line, symbol=each.id) for each in symbols]
     return TaskFile(file=path, reason=reason, ranges=ranges)
+
+
+def _to_read(snapshot: Snapshot, known: roles.Roles, file: RankedFile, reason: str) -> TaskFile:
+    best = _best_symbols(file)
+    entry = _entry(file.path, reason, best)
+    entry.role = next(map(known.of, by_keys(snapshot, [file.key])), None)
+    made = effects.in_files(snapshot, [file.key])
+    entry.effects = roles.distinct(row for row in made if any(x.start_line <= row.line <= x.end_line for x in best))
+    return entry
 
 
 def _best_symbols(file: RankedFile) -> list[SymbolRow]:

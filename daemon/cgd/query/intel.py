@@ -14,6 +14,7 @@ from cg.protocol.exploring import Context, TaskFile
 from cg.protocol.intel import IntelReply, IntelSymbol, NotFound, PossibleCall
 from cg.protocol.questions import Callees, Callers, Impact, Search, SearchReply, Symbol
 from cgd.query import calls, context, impact, naming, search, summary
+from cgd.query.flows.intel import execution_flow, route_flow
 from cgd.query.relevance.matching import Nearness
 from cgd.query.subject import subject_of
 from cgd.query.views import as_symbols
@@ -202,6 +203,8 @@ def task_context(snapshot: Snapshot, request: intel.GetMinimalContextForTask, ne
 _VIEWS: dict[type, Callable[[Snapshot, Any], IntelReply]] = {
     intel.SearchSymbols: _search_symbols,
     intel.SummarizeModule: _summarize_module,
+    intel.TraceExecutionFlow: execution_flow,
+    intel.TraceRouteFlow: route_flow,
 }
 _SYMBOL_VIEWS: dict[type, Callable[[Snapshot, Any, SymbolRow], IntelReply]] = {
     intel.GetSymbolContext: _symbol_context,

@@ -1,7 +1,7 @@
 """One symbol in detail."""
 
 from cg.protocol.questions import Definition, Line, Node, NodeReply, Symbol
-from cgd.query import paging, structure
+from cgd.query import paging, roles, structure
 from cgd.query.sources import Sources
 from cgd.query.subject import subject_of
 from cgd.query.text.node import member_line
@@ -43,6 +43,7 @@ def _define(snapshot: Snapshot, sources: Sources, request: Node, symbol: SymbolR
             lambda member, _: len(member_line(member, symbol.path)),
             budget * 3 // 4,  # The rest is for the doc.
         )
+    users = roles.uses_of(snapshot, symbol)
     return Definition(
         symbol=as_symbols([symbol])[0],
         doc=symbols.doc_of(snapshot, symbol.key),
@@ -53,4 +54,8 @@ def _define(snapshot: Snapshot, sources: Sources, request: Node, symbol: SymbolR
         members=members,
         source=source,
         page=page,
+        role=roles.Roles(snapshot).of(symbol),
+        effects=roles.effects_within(snapshot, symbol),
+        read_by=[row.source.id for row in users if row.action == "read"],
+        written_by=[row.source.id for row in users if row.action == "write"],
     )

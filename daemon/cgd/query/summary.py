@@ -7,12 +7,12 @@ import posixpath
 from collections import Counter
 
 from cg.protocol.intel import ModuleRoute, Summary, SummaryReply, UsedSymbol
-from cgd.query import naming, paths
+from cgd.query import naming, paths, roles
 from cgd.query.search import checked, doc_start
 from cgd.query.subject import subject_of
 from cgd.query.text.common import counted
 from cgd.query.views import as_symbols, symbol_fields
-from cgd.store.read import files, modules, routes, symbols
+from cgd.store.read import effects, files, modules, routes, symbols
 from cgd.store.read.rows import FileRow
 from cgd.store.snapshot import Snapshot
 
@@ -38,6 +38,7 @@ def summary(snapshot: Snapshot, request: Summary) -> SummaryReply:
     notes = [f"Not indexed here: {counted(len(left_out), 'file')}; status says why."] if left_out else []
     if others:
         notes.append(f"The name also fits {counted(len(others), 'other path')}, such as {others[0]}.")
+    known = roles.Roles(snapshot)
     return SummaryReply(
         path=path or ".",
         summary=f"{_doc(snapshot, path, rows)} {figures}".strip(),
@@ -53,6 +54,11 @@ def summary(snapshot: Snapshot, request: Summary) -> SummaryReply:
         ],
         uses=uses,
         used_by=used_by,
+        role=known.of(symbols.by_keys(snapshot, keys)[0]) if len(keys) == 1 else None,
+        roles=known.tally(keys),
+        effects=roles.distinct(
+            row for row in effects.in_files(snapshot, keys) if len(keys) == 1 or not row.source.is_test
+        ),
         notes=notes,
     )
 

@@ -9,6 +9,7 @@ import msgspec
 from cg.protocol.inside import Stats, StatsReply, Table, Watch, Why, WhyReply
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import OperationError, Reply
+from cgd.query import roles
 from cgd.server.service import Caller, local_path
 from cgd.server.text import counted, printable, table
 from cgd.store.read import files, sizes
@@ -117,6 +118,7 @@ async def stats(request: Stats, caller: Caller) -> StatsReply:
     found, reply.notes = await workspace.read(sizes.tables, wait=False)
     reply.root = path_to_text(str(workspace.root))
     reply.tables = [Table(name=name, rows=rows, bytes=size) for name, rows, size in found]
+    (reply.roles, reply.effects), _ = await workspace.read(roles.census, wait=False)
     reply.caches |= sizes.memory()
     return reply
 
@@ -127,6 +129,8 @@ def render_stats(request: Stats, reply: StatsReply) -> str:
         _table(
             (f"Index of {reply.root}", "Rows", "Bytes"), [(each.name, each.rows, each.bytes) for each in reply.tables]
         ),
+        _table(("Roles", "Files"), reply.roles.items()),
+        _table(("Effects", "Calls"), reply.effects.items()),
         _table(("Caches", ""), [(name.replace("_", " "), size) for name, size in reply.caches.items()]),
         _table(("Requests", "Count", "Median ms", "p99 ms", "Slowest ms"), times),
     ]

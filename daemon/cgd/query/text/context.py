@@ -2,6 +2,7 @@
 
 from cg.protocol.exploring import Context, ContextReply, Range, TaskFile
 from cgd.query.text.common import local_name
+from cgd.query.text.effects import effects_phrase
 from cgd.query.text.explore import excerpt_lines
 
 
@@ -17,7 +18,9 @@ def context_text(request: Context, reply: ContextReply) -> list[str]:
 
 def _entry(entry: TaskFile) -> list[str]:
     ranges = ", ".join(_range(each, entry.file) for each in entry.ranges)
-    return [f"{entry.file} ({entry.reason})", *([f"  {ranges}"] if ranges else [])]
+    role = f" [{entry.role.name}]" if entry.role and entry.role.name != "test" else ""
+    ranges += f"; {effects_phrase(entry.effects)}" if entry.effects else ""
+    return [f"{entry.file} ({entry.reason}){role}", *([f"  {ranges}"] if ranges else [])]
 
 
 def _range(lines: Range, file: str) -> str:

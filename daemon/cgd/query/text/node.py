@@ -3,6 +3,7 @@
 from cg.protocol.questions import Definition, Node, NodeReply, Symbol
 from cgd.query.sources import shorten
 from cgd.query.text.common import ambiguity, declaration, headline, local_name, more, span, unknown
+from cgd.query.text.effects import role_and_effects, some
 from cgd.query.text.model_notes import model_notes_text
 
 _LONGEST_SIGNATURE = 600
@@ -10,6 +11,7 @@ _LONGEST_MEMBER = 110
 _LONGEST_DOC = 1500
 _LONGEST_LINE = 1000
 _MOST_RELATIVES = 9
+_MOST_USERS = 6
 
 
 def node_text(request: Node, reply: NodeReply) -> list[str]:
@@ -37,6 +39,9 @@ def _definition(request: Node, definition: Definition, share: int) -> list[str]:
     if not request.offset:
         if not request.source:
             lines += _doc(definition.doc, _LONGEST_DOC // share)
+            lines += role_and_effects(definition.role, definition.effects)
+            for title, users in (("Read by", definition.read_by), ("Written by", definition.written_by)):
+                lines += [f"{title}: {some(users, _MOST_USERS // share)}"] if users else []
             lines += model_notes_text(definition.model_notes)
         for title, relatives in (
             ("Bases", definition.bases),

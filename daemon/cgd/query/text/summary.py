@@ -2,7 +2,8 @@
 
 from cg.protocol.intel import Summary, SummaryReply
 from cgd.query.sources import shorten
-from cgd.query.text.common import counted, headline
+from cgd.query.text.common import counted, headline, tally
+from cgd.query.text.effects import role_and_effects
 from cgd.query.text.model_notes import model_notes_text
 
 _MOST_FILES = 8
@@ -17,6 +18,9 @@ def summary_text(request: Summary, reply: SummaryReply) -> list[str]:
         missing = f"No indexed file or folder matches {shorten(request.path, _LONGEST_NAME)}."
         return [f"{missing} Near names:", *map(headline, reply.near)] if reply.near else [missing]
     lines = [f"{reply.path}: {reply.summary}", *model_notes_text(reply.model_notes)]
+    if reply.roles and not reply.role:
+        lines.append(f"Files by role: {tally(reply.roles)}")
+    lines += role_and_effects(reply.role, reply.effects)
     for symbol in reply.top_symbols:
         lines.append(headline(symbol) + (f" (used by {counted(symbol.uses, 'file')})" if symbol.uses else ""))
         if symbol.summary:

@@ -1,0 +1,1 @@
+"""What happens when a route, a symbol or a task runs."""
