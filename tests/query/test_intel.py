@@ -40,6 +40,8 @@ def test_the_tools_have_the_arguments_that_prompts_expect(editor):
         "search_code_semantic": {"query", "k", "pathPrefix"},
         "summarize_module": {"filePath", "module"},
         "get_minimal_context_for_task": {"task", "mode", "maxFiles"},
+        "trace_execution_flow": {"entryKind", "value", "method", "mode", "maxDepth"},
+        "trace_route_flow": {"method", "path"},
     }
 
 

@@ -158,7 +158,8 @@ class Status(Request[StatusReply]):
 class Export(Request[Reply]):
     """Write the whole graph as JSON Lines, in a stable order.
 
-    Each line is a `symbol`, an `edge` or an `open_call` (one that could not be linked), as its `type` says.
+    Each line is a `symbol`, an `edge`, an `open_call` (one that could not be linked), an `effect` or a
+    `route`, as its `type` says.
     """
 
     command = "export"

@@ -8,7 +8,8 @@ from contextlib import suppress
 from cgd.facts import NONE, Call, Fallback, Is, Result, Role
 from cgd.frameworks import roles
 from cgd.frameworks.effects import effects_of
-from cgd.link.edges import Linker, Links
+from cgd.frameworks.handlers import public_id
+from cgd.link.edges import Linker, Links, spelt_name
 from cgd.link.memo import TooInvolvedError
 from cgd.semantics.library import Effect, Supplied
 from cgd.semantics.values import Class, Declared, Entries, External, Found, Instance, Unit
@@ -19,6 +20,13 @@ def mark(linker: Linker, unit: Unit, links: Links) -> None:
         _mark_effects(linker, unit, links)
     if roles.roles_of(unit.family):
         _mark_roles(linker, unit, links)
+
+
+def described(call: Call, effect: Effect) -> tuple[str, str, str | None, str | None, str]:
+    """Return an effect as it is stored: its kind and action, its model's name and id, and the name that is called."""
+    subject = effect.subject
+    model = effect.label or (subject.symbol.name if subject else None)
+    return effect.kind, effect.action, model, public_id(subject) if subject else None, spelt_name(call.callee) or ""
 
 
 def _mark_effects(linker: Linker, unit: Unit, links: Links) -> None:
@@ -65,7 +73,7 @@ def _effect(linker: Linker, unit: Unit, call: Call, callees: list[External]) -> 
     linker.memo.begin_question()
     effects = []
     for callee in callees:
-        if effect := effects_of(unit.family).get(callee.name):
+        if type(callee) is External and (effect := effects_of(unit.family).get(callee.name)):
             effects.append(effect._replace(subject=_sent(linker, unit, call)) if effect.kind == "queue" else effect)
         elif (library := linker.library_of(unit, callee)) and (effect := library.effect(linker, unit, callee, call)):
             effects.append(effect)

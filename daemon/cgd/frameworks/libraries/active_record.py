@@ -13,14 +13,13 @@ from cgd.languages.ruby.names import MACRO
 from cgd.link.edges import spelt_name
 from cgd.semantics.library import Supplied
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Declared, Entries, External, Function, Instance, Values, all_external
+from cgd.semantics.values import Class, Declared, Entries, External, Function, Instance, all_external
 
 MODELS = ("ActiveRecord::Base",)
 _TO_ONE = ("belongs_to", "has_one")
 _TO_MANY = ("has_many", "has_and_belongs_to_many")
 _PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("people", "person"), ("children", "child"), ("", ""))
 _ITSELF = "<itself>"
-_FOR_EACH = ("find_each", "each")
 
 _FINDERS = (
     methods(PREPARE, QUERY, "all where not or and order reorder reverse_order limit offset joins left_joins includes")
@@ -65,9 +64,6 @@ class ActiveRecord(orm.Orm):
         """A relation passes on to its model the scopes and class methods that it lacks."""
         own = resolver.members(Class(owner.subject), name, Role.CALLABLE) if owner.subject else ()
         return self.method(owner, name) or (own if orm.declared(own) else ())
-
-    def handed(self, resolver: Resolver, callee: Supplied) -> Values:
-        return self.one(callee) if callee.method in _FOR_EACH else ()
 
     def inherited(
         self, resolver: Resolver, owner: Class | Instance | Function, via: External, name: str, found: Entries

@@ -195,7 +195,11 @@ def _targets(resolver: Resolver, unit: Unit, field: _Field) -> Values:
     if text == "self":
         return (Class(field.model),)
     app, _, name = text.rpartition(".")
-    files = [each for each in resolver.remember(_model_files) if _app_of(each) == (app or _app_of(unit))]
+    files = [
+        each
+        for each in resolver.remember(_model_files, resolver.top_of(unit.path))
+        if _app_of(each) == (app or _app_of(unit))
+    ]
     found = resolver.values_of(
         tuple(x for each in (files if app else [unit, *files]) for x in _top(resolver, each, name))
     )
@@ -221,14 +225,14 @@ def _manager_classes(resolver: Resolver, unit: Unit, call: Call) -> Values:
     )
 
 
-def _model_files(resolver: Resolver) -> tuple[Unit, ...]:
+def _model_files(resolver: Resolver, top: str) -> tuple[Unit, ...]:
     packages = [
         posixpath.dirname(each)
         for each in resolver.files_named("__init__.py")
         if f"/{each}".endswith("/models/__init__.py")
     ]
     paths = (*resolver.files_named("models.py"), *(path for each in packages for path in resolver.files_in(each)))
-    return tuple(filter(None, map(resolver.unit, paths)))
+    return tuple(filter(None, (resolver.unit(path) for path in paths if resolver.top_of(path) == top)))
 
 
 def _app_of(unit: Unit) -> str:
@@ -243,7 +247,7 @@ def _fields_near(resolver: Resolver, symbol: Declared) -> Iterator[_Field]:
     """Yield the fields in a class's own file, in its app's model files, and in those that import it."""
     near = [
         each
-        for each in resolver.remember(_model_files)
+        for each in resolver.remember(_model_files, resolver.top_of(symbol.unit.path))
         if _app_of(each) == _app_of(symbol.unit) or _top(resolver, each, symbol.symbol.name)
     ]
     for unit in dict.fromkeys((symbol.unit, *near)):

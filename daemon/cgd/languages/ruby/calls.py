@@ -46,7 +46,7 @@ _GIVE_ITEM = {"first", "last", "find", "detect", "min_by", "max_by", "sample", "
 _GIVE_SELF = {"tap", "dup", "clone", "freeze", "itself"}
 _YIELD_ITEM = {
     *_KEEP_ITEMS, *_GIVE_ITEM, "map", "collect", "flat_map", "filter_map", "each_with_index", "each_with_object",
-    "any?", "all?", "none?", "count", "sum", "group_by", "partition", "reverse_each",
+    "any?", "all?", "none?", "count", "sum", "group_by", "partition", "reverse_each", "find_each",
 }  # fmt: skip
 _OPERATORS = {"+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^", "<=>", "==", "===", "=~", "<", ">", "<=", ">="}
 _NOT_CALLS = {"__FILE__", "__LINE__", "__ENCODING__"}

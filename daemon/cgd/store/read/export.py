@@ -48,3 +48,11 @@ def edge_lines(snapshot: Snapshot) -> Iterator[bytes]:
 def open_call_lines(snapshot: Snapshot) -> Iterator[bytes]:
     fields = f"'type', 'open_call', 'source', {_public_id('f', 's')}, 'name', o.name, 'line', o.line"
     return _lines(snapshot, fields, "CROSS JOIN open_calls o ON o.source = s.id", "o.line, o.place, s.local_id, o.name")
+
+
+def effect_lines(snapshot: Snapshot) -> Iterator[bytes]:
+    fields = f"""
+        'type', 'effect', 'source', {_public_id("f", "s")}, 'line', e.line, 'kind', e.kind, 'action', e.action,
+        'model', e.model, 'model_id', e.model_id, 'call', e.name
+    """
+    return _lines(snapshot, fields, "CROSS JOIN effects e ON e.source = s.id", "e.line, e.place")

@@ -15,11 +15,10 @@ import apsw
 
 from cgd.frameworks import planning
 from cgd.frameworks.framework import Framework, all_frameworks
-from cgd.frameworks.handlers import public_id
 from cgd.frameworks.libraries import all_libraries
-from cgd.frameworks.marks import mark
+from cgd.frameworks.marks import described, mark
 from cgd.link import keys
-from cgd.link.edges import Linker, Links, spelt_name
+from cgd.link.edges import Linker, Links
 from cgd.link.memo import Memo
 from cgd.semantics.values import Unit
 from cgd.store.schema import SLOT_BITS
@@ -120,10 +119,8 @@ class FileLinker:
         rows = LinkRows(
             file_id, links.linked, links.external, problem, links.dependencies, sorted(edges), sorted(open_calls)
         )
-        for call, (kind, action, subject, label, _) in links.effects:
+        for call, effect in links.effects:
             place = places[call.line] = places.get(call.line, -1) + 1
-            about = (label or subject.symbol.name, public_id(subject)) if subject else (label or None, None)
-            name = spelt_name(call.callee) or ""
-            rows.effects.append((base | slots[call.source], call.line, place, kind, action, *about, name))
+            rows.effects.append((base | slots[call.source], call.line, place, *described(call, effect)))
         rows.roles = [(base | slots[symbol], role, evidence) for symbol, role, evidence in links.roles]
         return rows
