@@ -27,7 +27,7 @@ _DEPENDENCY: Category = "dependency_structure_metric"
 
 # fmt: off
 DETECTORS = {each.name: each for each in (
-    Detector("long_method", "function", _SIZE, 60, "lines of code",
+    Detector("long_method", "function", _SIZE, 70, "lines of code",
              "Move each of its steps into a function with a name."),
     Detector("long_parameter_list", "function", _SIZE, 6, "required positional parameters",
              "Pass the values that belong together as one object, or make the options keyword-only."),

@@ -23,7 +23,7 @@ from cgd.smells.sarif import sarif_log
 from cgd.smells.text import smells_text
 from cgd.workspace.manager import Workspace
 from cgd.workspace.settings.schema import Settings
-from cgd.workspace.visit import holds_many_projects, visit
+from cgd.workspace.visit import holds_many_projects, scratch_folder, visit
 
 
 class _Subject:
@@ -100,8 +100,9 @@ async def smells(request: Smells, caller: Caller) -> SmellsReply:
         change = await anyio.to_thread.run_sync(difference, subject.root, request.since)
     async with subject.question(request.only) as question:
         question.tests, question.generated = request.tests, request.generated
-        question.earlier = change.earlier if change.base else None
-        reply = replies.smells_reply(request, question, await analyse(question), change.base)
+        with scratch_folder(Path(caller.service.home.folder)) as scratch:
+            question.earlier, question.scratch = change.earlier if change.base else None, _text(scratch)
+            reply = replies.smells_reply(request, question, await analyse(question), change.base)
     reply.notes = [*subject.notes, *change.notes, *reply.notes]
     return reply
 

@@ -29,6 +29,8 @@ class Question(msgspec.Struct, kw_only=True):
     generated: bool = False
     earlier: dict[str, bytes | None] | None = None
     """If only what is new or worse is wanted, the changed files as they were; None for one that did not exist."""
+    scratch: str = ""
+    """With `earlier`, a folder for that state's index. The daemon removes it, since the process may be killed."""
     max_files: int
     workers: int
     parse_timeout: float

@@ -6,8 +6,8 @@ Invariant: the index is gone when the visit ends, or at the latest when the next
 import os
 import shutil
 import tempfile
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import anyio
@@ -46,38 +46,43 @@ async def visit(
     except GitError as error:
         raise OperationError(f"Git cannot list the files of {name}: {error}") from error
     check(len(tree.entries))
-    folder = _scratch_folder(home / "visits")
-    indexers, readers = Indexers(), Readers(root, folder, on_use=lambda: None)
+    with scratch_folder(home) as folder:
+        await _build(root, folder, tree, settings, progress)
+        index = current_index(folder)
+        assert index
+        yield index
+
+
+async def _build(
+    root: Path, folder: Path, tree: Tree, settings: Settings, progress: Callable[[Progress], None]
+) -> None:
     updater = Updater(
         root=root,
         index_folder=folder,
         settings=settings,
         limits=Limits(),
         tree=tree,
-        readers=readers,
+        readers=Readers(root, folder, on_use=lambda: None),
         progress=progress,
-        indexers=indexers,
+        indexers=Indexers(),
         is_awaited=lambda: True,
         siblings=list,
     )
     try:
-        try:
-            outcome = await updater.update(Hints(), rebuild=True, on_fresh=lambda: None)
-        finally:
-            await indexers.stop()
-        if isinstance(outcome, Failed):
-            raise OperationError(f"{name} cannot be indexed: {outcome.reason}.")
-        index = current_index(folder)
-        assert index
-        yield index
+        outcome = await updater.update(Hints(), rebuild=True, on_fresh=lambda: None)
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        await updater.indexers.stop()
+    if isinstance(outcome, Failed):
+        raise OperationError(f"{path_to_text(str(root))} cannot be indexed: {outcome.reason}.")
 
 
-def _scratch_folder(visits: Path) -> Path:
-    prefix = f"{os.getpid()}-"
+@contextmanager
+def scratch_folder(home: Path) -> Iterator[Path]:
+    """Give a folder for one question. The system's temporary folder may be in memory."""
+    visits, prefix = home / "visits", f"{os.getpid()}-"
     visits.mkdir(mode=0o700, exist_ok=True)
     for left in visits.iterdir():
         if not left.name.startswith(prefix):
             shutil.rmtree(left, ignore_errors=True)
-    return Path(tempfile.mkdtemp(prefix=prefix, dir=visits))
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=visits, ignore_cleanup_errors=True) as folder:
+        yield Path(folder)

@@ -40,7 +40,10 @@ def measure_control(syntax: Syntax, owners: Sequence[Body | None]) -> None:
         around = stack[-1] if stack and stack[-1].body is body else None
         body.complexity += mark.capture != "switch"
         body.branches += mark.capture in _BRANCHING
-        body.flat_paths += mark.capture == "check" or (mark.capture == "case" and _is_short(mark))
+        if mark.capture == "case" and _is_short(mark):
+            body.flat_paths += 1
+            body.flat_lines += mark.last_line + 1 - mark.line
+        body.flat_paths += mark.capture == "check"
         if mark.capture in _NESTING:
             stack.append(_Open(mark, body, around.depth + 1 if around else 1))
             if stack[-1].depth > body.nesting:

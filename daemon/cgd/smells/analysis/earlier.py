@@ -4,7 +4,6 @@ Invariant: the earlier index is a scratch copy that was updated as for an edit, 
 linked and judged by the same code.
 """
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,26 +43,26 @@ class _EarlierParsers(Parsers):
 @contextmanager
 def earlier_snapshot(now: Snapshot, question: Question, changed: dict[str, bytes | None]) -> Iterator[Snapshot]:
     present = {path: content for path, content in changed.items() if content is not None}
-    with tempfile.TemporaryDirectory(prefix="codegraphd-") as folder:
-        copy = apsw.Connection(str(Path(folder, "earlier.db")))
-        with copy.backup("main", now.connection, "main") as backup:
-            backup.step()
-        copy.close()
-        job = Job(
-            root=question.root,
-            index_folder=folder,
-            stamps=dict.fromkeys(present, 0),
-            removed=sorted(changed.keys() - present.keys()),
-            workers=question.workers,
-            parse_timeout=question.parse_timeout,
-            reading=stored_reading(now.connection),
-        )
-        index = OpenIndex(job, Path(folder, "earlier.db"))
-        try:
-            index.update(job, _EarlierParsers(present), lambda phase, done, total: None)
-            yield Snapshot(Path(path_to_os(question.root)), index.writer.connection)
-        finally:
-            index.close()
+    file = Path(path_to_os(question.scratch), "earlier.db")
+    copy = apsw.Connection(str(file))
+    with copy.backup("main", now.connection, "main") as backup:
+        backup.step()
+    copy.close()
+    job = Job(
+        root=question.root,
+        index_folder=question.scratch,
+        stamps=dict.fromkeys(present, 0),
+        removed=sorted(changed.keys() - present.keys()),
+        workers=question.workers,
+        parse_timeout=question.parse_timeout,
+        reading=stored_reading(now.connection),
+    )
+    index = OpenIndex(job, file)
+    try:
+        index.update(job, _EarlierParsers(present), lambda phase, done, total: None)
+        yield Snapshot(Path(path_to_os(question.root)), index.writer.connection)
+    finally:
+        index.close()
 
 
 def new_or_worse(now: list[Judged], before: list[Judged], moved: set[str]) -> list[Judged]:

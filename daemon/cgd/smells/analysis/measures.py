@@ -30,6 +30,8 @@ class Body(_Record, kw_only=True):
     complexity: int = 1
     flat_paths: int = 0
     """The part of `complexity` that reads as a list: short cases, assertions."""
+    flat_lines: int = 0
+    """The lines of those cases."""
     branches: int = 0
     nesting: int = 0
     deepest_line: int = 0

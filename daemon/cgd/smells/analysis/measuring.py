@@ -44,7 +44,7 @@ _FEWEST_LINKS = 3
 _FIRST_LINES = 30
 _WORD = re.compile(r"\w")
 _NAME = re.compile(r"[\w$]+")
-_TELLING = re.compile(r"\w|\$.*\$")
+_TELLING = re.compile(r"[(=.]|\$.*\$")  # A label or a lone keyword is alike in any two functions.
 _ENDS_A_DECLARATION = re.compile(r"[^{=]*(?:;|\.\.\.)\s*")
 _PRIMITIVE = re.compile(
     r"str(?:ing)?|bool(?:ean)?|u?int(?:eger|\d*)|float\d*|double|long|short|number|[iuf]\d+|[iu]size", re.IGNORECASE

@@ -12,6 +12,7 @@ from cgd.smells.analysis.findings import Finding, listed
 from cgd.smells.analysis.project import Node, Project
 
 _LINES_OF_AN_ACCESSOR = 2
+_LINES_OF_LOGIC = 6
 _METHODS_OF_A_GROUP = 3
 _FIELDS_OF_A_GROUP = 2
 _FORWARDING_SHARE = 0.75
@@ -21,8 +22,8 @@ _ENVY_RATIO = 3
 def large_class(project: Project, most: int) -> Iterator[Finding]:
     for node in project.types:
         bodies = [body for _, body in node.methods()]
-        count = sum(body.lines > _LINES_OF_AN_ACCESSOR for body in bodies)
-        if count > most:
+        count = sum(body.lines >= _LINES_OF_LOGIC for body in bodies)
+        if count > most and node.part.kind != "enum":  # Its methods are shared out among its constants.
             lines = sum(body.lines for body in bodies)
             yield Finding(node, count, f"{node.label} has {count} methods with logic, and {lines:,} lines of code")
 

@@ -18,9 +18,10 @@ def chose_its_signature(node: Node) -> bool:
 
 def long_method(project: Project, most: int) -> Iterator[Finding]:
     for node, body in project.functions:
-        # Code with no decision in it is a list of settings or widgets, and reads as one.
-        if body.lines > most and body.complexity > 1:
-            yield Finding(node, body.lines, f"{node.label} has {body.lines} lines of code")
+        # Short cases, and code with no decision in it, read as a list.
+        if (tangled := body.lines - body.flat_lines) > most and body.complexity > 1:
+            message = f"{node.label} has {body.lines} lines of code"
+            yield Finding(node, body.lines, message, weight=tangled / max(1, most))
 
 
 def long_parameter_list(project: Project, most: int) -> Iterator[Finding]:
