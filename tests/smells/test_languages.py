@@ -46,7 +46,7 @@ SAMPLES = {
     "    if (a = 1) and b then g\n    else if a = 2 then h\n    else if a = 3 then i;\n"
     "  case a of 1: g; 2: h; else i; end;\nend;\nend.\n",
 }
-CYCLES = {
+OTHERS = {
     "web/a.ts": 'import { b } from "./b";\nexport class A { run() { return b(); } }\n',
     "web/b.ts": 'import { A } from "./a";\nexport function b(a?: A) { return a; }\n',
     "web/c.ts": 'import { d } from "./d";\nexport class C { run() { return d(); } }\n',
@@ -56,6 +56,8 @@ CYCLES = {
     "one/P.java": "package one;\npublic class P { Object make() { new R(); return new two.Q(); } }\n",
     "one/R.java": "package one;\npublic class R { Object make() { return new P(); } }\n",
     "two/Q.java": "package two;\npublic class Q { Object make() { return new one.P(); } }\n",
+    "Focus.vue": "<script setup>\nconst vAutoFocus = (el) => el.focus()\n</script>\n"
+    "<template><p v-auto-focus/></template>",
     "page.liquid": "{{ title }}\n",
 }
 SETTINGS = "[smells.thresholds]\nhigh_cyclomatic_complexity = 2\ndeep_nesting = 1\nlong_parameter_list = 1\n"
@@ -63,7 +65,7 @@ SETTINGS = "[smells.thresholds]\nhigh_cyclomatic_complexity = 2\ndeep_nesting = 
 
 @pytest.fixture(scope="module")
 def reply(client, tmp_path_factory):
-    root = write_files(tmp_path_factory.mktemp("languages"), SAMPLES | CYCLES | {".cg.toml": SETTINGS})
+    root = write_files(tmp_path_factory.mktemp("languages"), SAMPLES | OTHERS | {".cg.toml": SETTINGS})
     return client.smells(project=str(root), limit=1000)
 
 
@@ -79,6 +81,10 @@ def test_cycles_are_between_files_or_packages_and_never_through_types(reply):
     cycles = [each for each in reply.smells if each.detector == "cyclic_dependency"]
     loops = sorted(sorted(span.file for span in (each.location, *each.related)) for each in cycles)
     assert loops == [["one/P.java", "two/Q.java"], ["web/c.ts", "web/d.ts"]]
+
+
+def test_a_directive_that_only_a_template_spells_is_alive(reply):
+    assert [each for each in reply.smells if each.location.file == "Focus.vue"] == []
 
 
 def test_a_language_that_is_not_measured_is_named(reply):

@@ -11,4 +11,5 @@ def _scripts(source: bytes, language: str) -> bytes:
 
 
 # Frameworks load components by where they are, so any may be an entry.
-SHAPES = {"vue": replace(SHAPE, grammar="typescript", prepare=_scripts, entry_files="")}
+# A template spells the directive `vAutoFocus` as `v-auto-focus`.
+SHAPES = {"vue": replace(SHAPE, grammar="typescript", prepare=_scripts, entry_files="", called_unseen=r"v[A-Z]\w*")}

@@ -185,10 +185,11 @@ def _last_header_line(part: Part, code: list[str]) -> int:
 
 def _measure_lines(syntax: Syntax, owners: list[Body | None], counted: list[bool]) -> None:
     plain = syntax.without_variables()
+    table = {first for first, last in syntax.spans("case") if first == last}
     for line, body in enumerate(owners):
         if body and counted[line]:
             body.lines += 1
-            if _TELLING.search(plain[line]):
+            if line not in table and _TELLING.search(plain[line]):
                 body.prints.append(crc32(plain[line].encode()))
                 body.print_lines.append(line)
     for line in {line for first, last in syntax.spans("comment") for line in range(first, last + 1)}:

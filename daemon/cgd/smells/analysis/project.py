@@ -153,7 +153,9 @@ class Project:
 
     def _add_members(self) -> None:
         named: dict[tuple[str, str], list[Node]] = {}
-        for node in self.types:
+        for node in self.nodes:
+            if node.part.sort != "type" and (node.part.container or not node.part.body):
+                continue  # A function stays, since it may be a constructor that is given methods.
             for place in _places(node):
                 named.setdefault((place, node.part.name), []).append(node)
         for node in self.nodes:

@@ -4,6 +4,7 @@ Invariant: coupling is counted on linked edges between members of the project's 
 modules, built-ins, other people's code and annotations never count.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,6 +14,8 @@ from cgd.smells.analysis.project import Node, Project
 
 _LINES_OF_AN_ACCESSOR = 2
 _LINES_OF_LOGIC = 6
+_METHODS_OF_A_VISITOR = 20
+_FIRST_WORD = re.compile(r"_*[A-Z]?[a-z]*")
 _METHODS_OF_A_GROUP = 3
 _FIELDS_OF_A_GROUP = 2
 _FORWARDING_SHARE = 0.75
@@ -21,10 +24,12 @@ _ENVY_RATIO = 3
 
 def large_class(project: Project, most: int) -> Iterator[Finding]:
     for node in project.types:
-        bodies = [body for _, body in node.methods()]
-        count = sum(body.lines >= _LINES_OF_LOGIC for body in bodies)
+        methods = node.methods()
+        verbs = Counter(_FIRST_WORD.findall(method.part.name)[0] for method, _ in methods)
+        heavy = [method.part.name for method, body in methods if body.lines >= _LINES_OF_LOGIC]
+        count = sum(verbs[_FIRST_WORD.findall(name)[0]] < _METHODS_OF_A_VISITOR for name in heavy)
         if count > most and node.part.kind != "enum":  # Its methods are shared out among its constants.
-            lines = sum(body.lines for body in bodies)
+            lines = sum(body.lines for _, body in methods)
             yield Finding(node, count, f"{node.label} has {count} methods with logic, and {lines:,} lines of code")
 
 
