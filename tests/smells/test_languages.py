@@ -58,6 +58,8 @@ OTHERS = {
     "two/Q.java": "package two;\npublic class Q { Object make() { return new one.P(); } }\n",
     "Focus.vue": "<script setup>\nconst vAutoFocus = (el) => el.focus()\n</script>\n"
     "<template><p v-auto-focus/></template>",
+    "top/T.java": "package top;\npublic class T { Object make() { return new top.sub.S(); } }\n",
+    "top/sub/S.java": "package top.sub;\npublic class S { Object make() { return new top.T(); } }\n",
     "page.liquid": "{{ title }}\n",
 }
 SETTINGS = "[smells.thresholds]\nhigh_cyclomatic_complexity = 2\ndeep_nesting = 1\nlong_parameter_list = 1\n"

@@ -46,13 +46,15 @@ def _finding(component: list[Module]) -> Finding:
 
 
 def _among(modules: list[Module], *, deferred: bool) -> Graph:
-    inside = set(modules)
-    return {
-        module: [
-            other for other, need in module.needs.items() if other in inside and (deferred or not need.is_deferred)
-        ]
-        for module in modules
-    }
+    graph: Graph = {module: [] for module in modules}
+    for module, needed in graph.items():
+        for other, dependency in module.needs.items():
+            # A folder and the folders in it are one unit, which is split only for tidiness.
+            outer, inner = sorted((module.name, other.name))
+            is_kin = outer.endswith("/") and inner.startswith(outer)
+            if other in graph and (deferred or not dependency.is_deferred) and not is_kin:
+                needed.append(other)
+    return graph
 
 
 def _components(graph: Graph) -> list[list[Module]]:
