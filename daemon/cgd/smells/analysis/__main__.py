@@ -28,7 +28,7 @@ from cgd.store.snapshot import Snapshot, reading
 from cgd.workspace.indexer.runtime import prepare_runtime
 
 _NOT_WRITTEN_HERE = re.compile(
-    r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|_*generated_*)/|[._](?:generated|gen|pb|pb2|g|min)\.\w+$"
+    r"(?:^|/)(?:_?vendor(?:ed|s)?|bower_components|third[_-]?party|node_modules|_*generated_*)/|[._](?:generated|gen|pb|pb2|g|min)\.\w+$"
 )
 
 

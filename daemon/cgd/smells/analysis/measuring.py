@@ -118,7 +118,7 @@ def _parts(facts: Facts, syntax: Syntax, shape: Shape | None) -> Iterator[Part]:
 
 
 def _is_closure_apart(symbol: Symbol, shape: Shape) -> bool:
-    is_closure = symbol.kind == "function" and not symbol.flags & (Is.TYPE | Is.OVERLOAD)
+    is_closure = _SORTS.get(symbol.kind) == "function" and not symbol.flags & (Is.TYPE | Is.OVERLOAD)
     return is_closure and shape.closures_apart and symbol.end_line - symbol.start_line >= _LINES_OF_A_CLOSURE_APART
 
 

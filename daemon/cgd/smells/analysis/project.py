@@ -67,7 +67,10 @@ class Node:
     @property
     def label(self) -> str:
         if self.part.is_anonymous:
-            return f"a function in {self.parent.label}" if self.parent and self.parent.parent else "a function"
+            around = self.parent
+            while around and around.part.is_anonymous:
+                around = around.parent
+            return f"a function in {around.label}" if around and around.parent else "a function"
         return f"`{self.part.local_id.partition('~')[0] or self.file.path}`"
 
     @property

@@ -18,17 +18,26 @@ _MODULES_OF_A_TANGLE = 5
 
 
 def cyclic_dependency(project: Project, most: int) -> Iterator[Finding]:
+    return (_finding(component, core) for component, core in _cycles(project, most) if core)
+
+
+def deferred_cycle(project: Project, most: int) -> Iterator[Finding]:
+    return (_finding(component, core) for component, core in _cycles(project, most) if not core)
+
+
+def _cycles(project: Project, most: int) -> Iterator[tuple[list[Module], list[Module]]]:
+    """Yield each component, with its largest part that is a cycle even without the imports in functions, if any."""
     modules = [module for module in modules_of(project) if module.files[0].shape.minds_cycles]
     for component in _components(_among(modules, deferred=True)):
         if len(component) > max(1, most):
-            yield _finding(sorted(component, key=lambda module: module.name))
+            component.sort(key=lambda module: module.name)
+            core = max(_components(_among(component, deferred=False)), key=len)
+            yield component, sorted(core, key=lambda module: module.name) if len(core) > 1 else []
 
 
-def _finding(component: list[Module]) -> Finding:
-    at_loading = max(_components(_among(component, deferred=False)), key=len)
-    is_deferred = len(at_loading) == 1
-    core = component if is_deferred else sorted(at_loading, key=lambda module: module.name)
-    loop = _shortest_loop(_among(core, deferred=is_deferred))
+def _finding(component: list[Module], core: list[Module]) -> Finding:
+    is_deferred = not core
+    loop = _shortest_loop(_among(core or component, deferred=is_deferred))
     steps = list(pairwise([*loop, loop[0]]))
     start = min(range(len(steps)), key=lambda at: steps[at][0].needs[steps[at][1]].cost)
     steps = steps[start:] + steps[:start]
