@@ -27,7 +27,8 @@ command takes `--json`, which prints its reply, and `--project PATH` unless PATH
 tool and method takes `project`. The exit status is 0 for an answer, even an empty one, 1 for a
 failure, and 2 for wrong usage.
 
-`cg install`, `uninstall`, `doctor` and `completion` are commands only: see [Setting up](setup.md).
+`cg install`, `uninstall`, `doctor` and `completion` are commands only: see [Setting up](setup.md). So is
+`cg ui`, which opens [the dashboard](dashboard.md); that page also describes the operations over HTTP.
 """
 REPLIES = """\
 ## Replies

@@ -3,13 +3,16 @@
 import json
 import sys
 import time
+from contextlib import suppress
+from typing import Any
 
 import click
 
 from cg.cli.conventions import Group, json_option, run_group
 from cg.cli.output import guarded, say
 from cg.protocol import launch
-from cg.protocol.connection import connect, connect_if_running
+from cg.protocol.connection import Connection, connect, connect_if_running
+from cg.protocol.errors import OperationError
 from cg.protocol.home import Home
 from cg.protocol.managers import manager_of
 from cgd import logs as log_file
@@ -29,14 +32,15 @@ def cgd() -> None:
 
 @cgd.command(example="cgd start")
 @click.option("--foreground", is_flag=True, help="Be the daemon, until SIGTERM or Ctrl-C. For service managers.")
-def start(foreground: bool) -> None:
+@click.option("--http", is_flag=True, help="Serve the dashboard, the API and MCP on 127.0.0.1, until the daemon stops.")
+def start(foreground: bool, http: bool) -> None:
     """Start the daemon, and return once it answers."""
     if foreground:
         from cgd.server.daemon import run
 
-        run(Home())
+        run(Home(), http=http)
     else:
-        _start(Home())
+        _start(Home(), http=http)
 
 
 @cgd.command(example="cgd stop")
@@ -48,9 +52,13 @@ def stop() -> None:
 @cgd.command(example="cgd restart")
 def restart() -> None:
     """Stop the daemon and start a new one. Editors stay connected."""
-    home = Home()
+    home, http = Home(), False
+    with suppress(OperationError):  # A daemon that does not answer needs a restart all the more.
+        if connection := connect_if_running(home):
+            with connection:
+                http = _http(connection).get("listening", False)
     launch.stop(home)
-    _start(home)
+    _start(home, http=http)
 
 
 @cgd.command(example="cgd status --json", params=[json_option()])
@@ -59,12 +67,14 @@ def status(as_json: bool) -> int:
     home = Home()
     manager = manager_of(home)
     places = {"home": home.folder, "socket": home.socket(), "log": home.log}
-    facts: dict[str, object] = {"running": False, **places, "service": None}
+    facts: dict[str, object] = {"running": False, **places, "service": None, "http": None}
     if manager.is_installed:
         facts["service"] = places["service"] = manager.files[0]
     headline = "The daemon is not running. `cgd start`, or any question, starts it."
     if connection := connect_if_running(home):
-        connection.close()
+        with connection:
+            if (http := _http(connection)).get("listening"):
+                facts["http"] = places["http"] = http["url"]
         welcome = connection.welcome
         facts |= {"running": True, **{name: welcome[name] for name in ("pid", "version", "started")}}
         since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(welcome["started"]))
@@ -114,6 +124,22 @@ def uninstall() -> None:
         say(f"No login service is installed for {manager.home.folder}.")
 
 
-def _start(home: Home) -> None:
+def _start(home: Home, *, http: bool = False) -> None:
     with connect(home) as connection:
         say(f"The daemon is running: version {connection.welcome['version']}, pid {connection.welcome['pid']}.")
+        state = _http(connection, turn_on=http)
+    if state.get("listening"):
+        say(f"It listens on {state['url']}. `cg ui` opens the dashboard.")
+    elif state.get("problem"):
+        say(state["problem"])
+
+
+def _http(connection: Connection, *, turn_on: bool = False) -> dict[str, Any]:
+    """Return an `HttpReply`'s fields, without the cost of importing it. An older daemon gives none."""
+    connection.send(
+        json.dumps({"type": "call", "command": "http", "arguments": {"turn_on": turn_on}, "folder": "/"}).encode()
+    )
+    event = json.loads(connection.receive())
+    if event["type"] == "failure" and turn_on:
+        raise OperationError(event["message"])
+    return dict(json.loads(event.get("output", "{}")))

@@ -3,7 +3,7 @@
 import click
 import msgspec
 
-from cg.cli import completion, file_lists, setup
+from cg.cli import completion, file_lists, setup, ui
 from cg.cli.conventions import run_group
 from cg.cli.grammar import Performer, command_group
 from cg.cli.output import relay
@@ -23,7 +23,7 @@ def run(words: list[str]) -> int:
 def whole_group() -> click.Group:
     """Return the operations' commands, and those that the daemon does not know and so declines."""
     cg = command_group(_perform, _SPECIAL)
-    for command in (setup.install, setup.uninstall, setup.doctor, completion.completion):
+    for command in (ui.ui, setup.install, setup.uninstall, setup.doctor, completion.completion):
         cg.add_command(command)
     return cg
 

@@ -20,7 +20,7 @@ from cg.setup.editors import EDITORS
 _RED, _GREEN = 31, 32
 
 
-def _project_option() -> click.Option:
+def project_option() -> click.Option:
     return click.Option(["--project"], type=click.Path(), metavar="PATH", help="A path in the project.")
 
 
@@ -34,12 +34,12 @@ def _editor_options() -> list[click.Parameter]:
         click.Option(["--scope"], type=click.Choice(["project", "user"]), help=about_scope),
         click.Option(["-y", "--yes"], is_flag=True, help="Agree to everything without being asked."),
         click.Option(["--print", "only_print"], is_flag=True, help="Only show what would be done."),
-        _project_option(),
+        project_option(),
         json_option(),
     ]
 
 
-def _with_shared(project: str | None, as_json: bool, **options: Any) -> dict[str, Any]:
+def with_shared(project: str | None, as_json: bool, **options: Any) -> dict[str, Any]:
     """Add what was given in front of the command's name."""
     root = click.get_current_context().find_root()
     folder = os.path.realpath(path_to_os(os.path.join(root.obj, root.params["folder"] or "", project or "")))
@@ -50,7 +50,10 @@ def _with_shared(project: str | None, as_json: bool, **options: Any) -> dict[str
 @click.option("--tools", metavar="NAME,...", help=f"Of {', '.join(TOOLSETS)}.  [default: as before, or graph]")
 @click.option("--no-instructions", is_flag=True, help="Add no block to CLAUDE.md, AGENTS.md or the like.")
 @click.option("--no-permissions", is_flag=True, help="Add no tool to an allow list.")
-def install(tools: str | None, no_instructions: bool, no_permissions: bool, **options: Any) -> int:
+@click.option(
+    "--http", is_flag=True, help="Connect over HTTP. The entry holds your token, so it goes in your own file."
+)
+def install(tools: str | None, no_instructions: bool, no_permissions: bool, http: bool, **options: Any) -> int:
     """Set your editors up for this project.
 
     It finds the installed editors, shows what it will write, and asks. The project is registered if
@@ -59,7 +62,7 @@ def install(tools: str | None, no_instructions: bool, no_permissions: bool, **op
     from cg.setup.wizard import Wizard
 
     unwanted = {"instructions": no_instructions, "permissions": no_permissions}
-    return Wizard(**_with_shared(**options)).install(tools, {kind for kind in unwanted if unwanted[kind]})
+    return Wizard(**with_shared(**options)).install(tools, {kind for kind in unwanted if unwanted[kind]}, http=http)
 
 
 @click.command(cls=Command, example="cg uninstall --target cursor", params=_editor_options())
@@ -70,10 +73,10 @@ def uninstall(**options: Any) -> int:
     """
     from cg.setup.wizard import Wizard
 
-    return Wizard(**_with_shared(**options)).uninstall()
+    return Wizard(**with_shared(**options)).uninstall()
 
 
-@click.command(cls=Command, example="cg doctor", params=[_project_option(), json_option()])
+@click.command(cls=Command, example="cg doctor", params=[project_option(), json_option()])
 def doctor(**options: Any) -> int:
     """Check everything, and give the cure for each failure.
 
@@ -82,7 +85,7 @@ def doctor(**options: Any) -> int:
     """
     from cg.setup.doctor import examine
 
-    options = _with_shared(**options)
+    options = with_shared(**options)
     reply = examine(Home(), options["folder"])
     if options["as_json"]:
         say(json.dumps(msgspec.to_builtins(reply)))

@@ -1,8 +1,10 @@
 """Every operation, in the order of the help and the reference."""
 
 from cg.protocol.checkup import Checkup, Complete
+from cg.protocol.errors import UsageError
 from cg.protocol.exploring import Context, Explore
 from cg.protocol.flows import Trace
+from cg.protocol.http import Http
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS, Summary
 from cg.protocol.mapping import MAP_COMMANDS, MAP_TOOLS
@@ -41,10 +43,17 @@ OPERATIONS: tuple[type[AnyRequest], ...] = (
     Gc,
 )
 
-_PARTS_OF_COMMANDS: tuple[type[AnyRequest], ...] = (Checkup, Complete)
+_PARTS_OF_COMMANDS: tuple[type[AnyRequest], ...] = (Checkup, Complete, Http)
 """The daemon's part in commands that run in the client."""
 
 COMMANDS = {operation.command: operation for operation in OPERATIONS + MAP_TOOLS + _PARTS_OF_COMMANDS}
 _TOOLS_ONLY: tuple[type[AnyRequest], ...] = (*INTEL_TOOLS, *MAP_TOOLS, AnalyzePythonSmells)
 TOOLS = {operation.tool: operation for operation in OPERATIONS + _TOOLS_ONLY if operation.tool}
 TOOLSETS = tuple(sorted({operation.toolset for operation in TOOLS.values()}))
+
+
+def read_toolsets(words: str) -> list[str]:
+    names = [name.strip() for name in words.split(",")]
+    if unknown := [name for name in names if name not in TOOLSETS]:
+        raise UsageError(f"There is no toolset {unknown[0]!r}. The toolsets are: {', '.join(TOOLSETS)}.")
+    return [name for name in TOOLSETS if name in names]

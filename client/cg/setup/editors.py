@@ -27,6 +27,15 @@ class Layout:
     env_key: str = "env"
 
 
+@dataclass(frozen=True)
+class HttpLayout:
+    """How an entry names a server that is reached over HTTP."""
+
+    type: str | None = None
+    url_key: str = "url"
+    headers_key: str = "headers"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Editor:
     name: str
@@ -38,6 +47,7 @@ class Editor:
     """Given `folder`. Of several files the first that exists is used, and else the last; so too for layouts."""
     project_files: tuple[str, ...] = ()
     layouts: tuple[Layout, ...] = (Layout(),)
+    http: HttpLayout = HttpLayout()
     trailing_commas: bool = False
     instructions: str | None = "AGENTS.md"
     allow_lists: Mapping[Scope, str] = field(default_factory=dict)
@@ -83,6 +93,7 @@ _ALL = (
         folder=lambda: _folder("~/.claude", "CLAUDE_CONFIG_DIR"),
         user_files=lambda _: [_folder("~", "CLAUDE_CONFIG_DIR") / ".claude.json"],
         project_files=(".mcp.json",),
+        http=HttpLayout("http"),
         instructions="CLAUDE.md",
         allow_lists={"project": ".claude/settings.local.json", "user": "settings.json"},
         next_step="restart it, and approve the server if it asks",
@@ -103,6 +114,7 @@ _ALL = (
         user_files=lambda folder: [folder / "config.toml"],
         project_files=(".codex/config.toml",),
         layouts=(Layout(("mcp_servers",)),),
+        http=HttpLayout(headers_key="http_headers"),
         next_step="restart it, and trust the project",
     ),
     Editor(
@@ -116,6 +128,7 @@ _ALL = (
             Layout(("mcp", "servers"), {"type": "local", "codemode": False}, has_args=False, env_key="environment"),
             Layout(("mcp",), {"type": "local", "enabled": True}, has_args=False, env_key="environment"),
         ),
+        http=HttpLayout("remote"),
         trailing_commas=True,
     ),
     Editor(
@@ -125,6 +138,7 @@ _ALL = (
         folder=lambda: _folder("~/.gemini"),
         user_files=lambda folder: [folder / "settings.json"],
         project_files=(".gemini/settings.json",),
+        http=HttpLayout(url_key="httpUrl"),
         instructions="GEMINI.md",
         next_step="restart it, and trust the folder",
     ),
@@ -135,6 +149,7 @@ _ALL = (
         folder=lambda: _usual_or_older("~/.gemini/config", "~/.gemini/antigravity"),
         user_files=lambda folder: [folder / "mcp_config.json"],
         project_files=(".agents/mcp_config.json",),
+        http=HttpLayout(url_key="serverUrl"),
         next_step="restart it; an older version needs `--scope user`",
     ),
     Editor(
@@ -145,6 +160,7 @@ _ALL = (
         user_files=lambda folder: [folder / "mcp.json"],
         project_files=(".vscode/mcp.json",),
         layouts=(Layout(("servers",), {"type": "stdio"}),),
+        http=HttpLayout("http"),
         trailing_commas=True,
         also_reads="claude",
     ),

@@ -4,23 +4,26 @@ Invariant: a project's file may have come with a clone, so an entry in it is sta
 what `cg install` wrote on this machine, or runs this installation's shim for this `CG_HOME`.
 """
 
+import http.client
 import json
 import os
 import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from cg.client import Client
 from cg.protocol.checkup import Check
 from cg.protocol.errors import OperationError
 from cg.protocol.home import Home
+from cg.protocol.http import Http
 from cg.protocol.version import VERSION
 from cg.setup.editors import EDITORS, Scope
 from cg.setup.jsonc import MalformedError
 from cg.setup.ledger import Ledger
-from cg.setup.parts import SHIM, Entry, Launch, shim_entries
+from cg.setup.parts import SHIM, Endpoint, Entry, Launch, Trace, shim_entries
 from cg.setup.plan import SCOPES, mentions
 from cg.setup.programs import program
 from cg.text_files import TextFile
@@ -67,7 +70,9 @@ def _check_file(home: Home, target: str, scope: Scope, path: str, recorded: dict
         cure = f"Run `{cg} install {options}`, or `{cg} uninstall {options}`."
         if not ours:
             cure = f"Correct the entry, or remove it and run `cg install {options}`."
-        if launch is None:
+        if ours and ours.endpoint and launch is None:
+            yield _check_endpoint(home, ours, ours.endpoint, f"Run `{cg} install --http --target {target}`.")
+        elif launch is None:
             yield Check(target, False, f"{name} is no longer in {path}", cure)
         elif scope == "project" and not (ours and ours.launch == launch) and not _is_this_shim(launch, home):
             finding = "was not started: it is not for this installation and CG_HOME, or sets other variables"
@@ -77,6 +82,32 @@ def _check_file(home: Home, target: str, scope: Scope, path: str, recorded: dict
                 yield Check(target, True, f"{name} in {path} answers, with {_count_tools(launch)} tools")
             except OperationError as error:
                 yield Check(target, False, f"{name} in {path} {error}", cure)
+
+
+def _check_endpoint(home: Home, entry: Entry, endpoint: Endpoint, cure: str) -> Check:
+    """The token is sent only to where the daemon says that it listens."""
+    state, where = Client(home=home.folder).ask(Http()), f"{entry.name} in {entry.path}"
+    try:
+        text = TextFile.read(Path(entry.path)).text
+        if entry.put(text, Trace()) != text or not endpoint.url.startswith(f"{state.url}/"):
+            return Check(entry.target, False, f"{where} is gone, or has another address or token", cure)
+        if not state.listening:
+            return Check(entry.target, False, f"{where} cannot connect. {state.problem or 'HTTP is off.'}", cure)
+        headers = {
+            "Authorization": endpoint.authorization,
+            "Accept": "application/json, text/event-stream",
+            "Content-Type": "application/json",
+        }
+        with closing(http.client.HTTPConnection(state.url.removeprefix("http://"), timeout=_PATIENCE_SECONDS)) as link:
+            hello = json.dumps({"jsonrpc": "2.0", **_SESSION[0]})
+            link.request("POST", endpoint.url.removeprefix(state.url), hello, headers)
+            response = link.getresponse()
+            said = response.read().decode(errors="replace")
+    except (MalformedError, OperationError, OSError, http.client.HTTPException) as error:
+        return Check(entry.target, False, f"{where}: {error}", cure)
+    if response.status != 200:
+        return Check(entry.target, False, f"{where} is refused: {said}", cure)
+    return Check(entry.target, True, f"{where} answers over HTTP")
 
 
 def _is_this_shim(launch: Launch, home: Home) -> bool:

@@ -16,7 +16,7 @@ import msgspec
 from cg.protocol.errors import OperationError
 from cg.protocol.home import Home
 from cg.setup.jsonc import MalformedError
-from cg.setup.parts import Instructions, Part, Trace
+from cg.setup.parts import Entry, Instructions, Part, Trace
 from cg.text_files import TextFile
 
 _VERSION = 1
@@ -54,11 +54,14 @@ class Ledger(msgspec.Struct):
         file, real = TextFile.read(Path(part.path)), os.path.realpath(part.path)
         text, trace = self._edited(part, file, remove)
         changed = text != file.text
+        holds_token = isinstance(part, Entry) and part.endpoint is not None and not remove
+        if holds_token and file.exists:
+            _make_private(real)
         if changed and trace.is_new and not text:
             self._delete(Path(real))
         elif changed:
             missing = [str(folder) for folder in Path(real).parents if not folder.exists()]
-            file.write(text)
+            file.write(text, new_mode=0o600 if holds_token else 0o644)
             self.new_folders += missing
         self.parts = [each for each in self.parts if each.identity != part.identity] + [part] * (not remove)
         self.traces[real] = trace
@@ -106,6 +109,13 @@ def updating(home: Home) -> Iterator[Ledger]:
             _file(home).write(msgspec.json.format(msgspec.json.encode(ledger)).decode() + "\n", new_mode=0o600)
     finally:
         os.close(folder)
+
+
+def _make_private(path: str) -> None:
+    try:
+        os.chmod(path, os.stat(path).st_mode & 0o700)
+    except OSError as error:
+        raise OperationError(f"Cannot close {path} to other users: {error.strerror}. It got no token.") from error
 
 
 def _file(home: Home) -> TextFile:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
+from cg.protocol.http import ADDRESS, token_in
 from cg.setup import blocks, jsonc, toml_tables
 from cg.setup.editors import EDITORS, Editor, Layout, Scope
 from cg.setup.jsonc import MalformedError
@@ -20,6 +21,7 @@ SHIM = "cg-mcp"
 
 _BEGIN, _END = "<!-- codegraphd:begin -->", "<!-- codegraphd:end -->"
 _BLOCK = re.compile(rf"^{_BEGIN}(?:(?!{_BEGIN}).)*?^{_END}[ \t\r]*\n?", re.MULTILINE | re.DOTALL)
+_OUR_URL = re.compile(rf"http://{re.escape(ADDRESS)}:\d+/mcp\?project=")
 _ALLOW = ("permissions", "allow")
 
 
@@ -41,6 +43,17 @@ class Launch(msgspec.Struct):
     @property
     def is_shim(self) -> bool:
         return os.path.basename(self.command[0]) == SHIM
+
+
+class Endpoint(msgspec.Struct):
+    """How an editor reaches the daemon over HTTP. The token itself is neither shown nor put in the ledger."""
+
+    url: str
+    token_file: str
+
+    @property
+    def authorization(self) -> str:
+        return f"Bearer {token_in(self.token_file)}"
 
 
 class _Part(msgspec.Struct, kw_only=True, tag_field="kind"):
@@ -66,32 +79,36 @@ class Entry(_Part, tag="entry"):
     name: str
     launch: Launch
     toolsets: list[str]
+    endpoint: Endpoint | None = None
+    """If it is set, the entry names this and not `launch`."""
 
     def put(self, text: str, trace: Trace) -> str:
         document = _document(self.editor, self.path, text, trace)
         layout = _layout(self.editor, document)
-        keys, fields = (*layout.section, self.name), self._fields(layout)
-        if (found := document.get(keys)) is None:
-            document.set(keys, {**layout.constants, **fields})
-            return document.text
-        earlier = _launch(found, layout)
-        if not earlier or not earlier.is_shim:
+        keys = (*layout.section, self.name)
+        found = document.get(keys)
+        if found is not None and not self._is_ours(found, layout):
             line = text.partition(self.name)[0].count("\n") + 1
             raise MalformedError(line, f"another server has the name {self.name}")
-        fields.pop(layout.env_key, None)
-        for key, value in fields.items():  # One by one, so that what the user added to the entry stays.
-            document.set((*keys, key), value)
-        if "CG_HOME" not in self.launch.env:
-            document.remove((*keys, layout.env_key, "CG_HOME"))
-        for variable, value in self.launch.env.items():
-            document.set((*keys, layout.env_key, variable), value)
+        if found is None or self._is_over_http(found) != bool(self.endpoint):
+            document.remove(keys)
+            document.set(keys, self._whole(layout, self.endpoint.authorization if self.endpoint else ""))
+        elif self.endpoint:  # Field by field from here on, so that what the user added to the entry stays.
+            document.set((*keys, self.editor.http.url_key), self.endpoint.url)
+            document.set((*keys, self.editor.http.headers_key, "Authorization"), self.endpoint.authorization)
+        else:
+            for key, value in self._command(layout).items():
+                document.set((*keys, key), value)
+            if "CG_HOME" not in self.launch.env:
+                document.remove((*keys, layout.env_key, "CG_HOME"))
+            for variable, value in self.launch.env.items():
+                document.set((*keys, layout.env_key, variable), value)
         return document.text
 
     def take(self, text: str, trace: Trace) -> str:
         document = _document(self.editor, self.path, text, trace)
         for layout in self.editor.layouts:
-            found = _launch(document.get(keys := (*layout.section, self.name)), layout)
-            if found and found.is_shim:
+            if self._is_ours(document.get(keys := (*layout.section, self.name)), layout):
                 document.remove(keys)
         return document.text
 
@@ -102,13 +119,28 @@ class Entry(_Part, tag="entry"):
         except MalformedError:
             layout = self.editor.layouts[-1]
         document = _document(self.editor, self.path, "", Trace())
-        document.set((*layout.section, self.name), {**layout.constants, **self._fields(layout)})
+        stand_in = f"Bearer <the token in {self.endpoint.token_file}>" if self.endpoint else ""
+        document.set((*layout.section, self.name), self._whole(layout, stand_in))
         return document.text
 
-    def _fields(self, layout: Layout) -> dict[str, object]:
+    def _whole(self, layout: Layout, authorization: str) -> dict[str, object]:
+        if not self.endpoint:
+            env = {layout.env_key: self.launch.env} if self.launch.env else {}
+            return {**layout.constants, **self._command(layout), **env}
+        http = self.editor.http
+        constants = {**layout.constants, "type": http.type} if http.type else layout.constants
+        return {**constants, http.url_key: self.endpoint.url, http.headers_key: {"Authorization": authorization}}
+
+    def _command(self, layout: Layout) -> dict[str, object]:
         program, *args = command = self.launch.command
-        fields: dict[str, object] = {"command": program, "args": args} if layout.has_args else {"command": command}
-        return fields | ({layout.env_key: self.launch.env} if self.launch.env else {})
+        return {"command": program, "args": args} if layout.has_args else {"command": command}
+
+    def _is_ours(self, entry: Any, layout: Layout) -> bool:
+        launch = _launch(entry, layout)
+        return launch.is_shim if launch else self._is_over_http(entry)
+
+    def _is_over_http(self, entry: Any) -> bool:
+        return isinstance(entry, dict) and bool(_OUR_URL.match(str(entry.get(self.editor.http.url_key))))
 
 
 class Instructions(_Part, tag="instructions"):

@@ -11,13 +11,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
+from urllib.parse import urlencode
 
-from cg.protocol.catalog import TOOLS, TOOLSETS
+from cg.protocol.catalog import TOOLS
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.home import Home
+from cg.protocol.names import path_to_text
 from cg.setup.editors import EDITORS, Editor, Scope
 from cg.setup.ledger import Ledger
-from cg.setup.parts import SHIM, Entry, Instructions, Launch, Part, Permissions
+from cg.setup.parts import SHIM, Endpoint, Entry, Instructions, Launch, Part, Permissions
 from cg.setup.programs import program, writable
 
 SERVER = "codegraphd"
@@ -46,6 +48,8 @@ class Project:
     root: Path
     home: Home
     ledger: Ledger
+    http_url: str | None = None
+    """The daemon's, if the entries are to reach it over HTTP."""
 
     def to_install(
         self, targets: Sequence[str], scope: Scope | None, toolsets: list[str] | None
@@ -91,7 +95,8 @@ class Project:
         name = SERVER if scope == "project" else self._own_name()
         tools = {tool: operation for tool, operation in TOOLS.items() if operation.toolset in toolsets}
         path = writable(str(next(filter(os.path.lexists, files), files[-1])))
-        yield Entry(**whose, path=path, name=name, launch=self._launch(toolsets), toolsets=toolsets)
+        launch, endpoint = self._launch(toolsets), self._endpoint(toolsets)
+        yield Entry(**whose, path=path, name=name, launch=launch, toolsets=toolsets, endpoint=endpoint)
         if editor.instructions and scope == "project":
             advice = "".join(f"\n- `{tool}`: {use}." for tool, use in _ADVICE.items() if tool in tools)
             body = f"{_INTRODUCTION}\n{advice}".rstrip()
@@ -111,12 +116,11 @@ class Project:
         env = {"CG_HOME": writable(self.home.folder)} if os.environ.get("CG_HOME") else {}
         return Launch([program(SHIM), "--project", str(self.root), *options], env)
 
-
-def read_toolsets(words: str) -> list[str]:
-    names = [name.strip() for name in words.split(",")]
-    if unknown := [name for name in names if name not in TOOLSETS]:
-        raise UsageError(f"There is no toolset {unknown[0]!r}. The toolsets are: {', '.join(TOOLSETS)}.")
-    return [name for name in TOOLSETS if name in names]
+    def _endpoint(self, toolsets: list[str]) -> Endpoint | None:
+        if not self.http_url:
+            return None
+        query = urlencode({"project": path_to_text(str(self.root)), "tools": ",".join(toolsets)}, safe="/,")
+        return Endpoint(f"{self.http_url}/mcp?{query}", writable(self.home.http_token))
 
 
 def mentions(path: Path, word: str) -> bool:

@@ -19,13 +19,15 @@ import msgspec
 
 from cg.cli.output import printable, say
 from cg.client import Client
-from cg.protocol.errors import OperationError
+from cg.protocol.catalog import read_toolsets
+from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.home import Home
+from cg.protocol.http import Http
 from cg.protocol.names import path_to_os
 from cg.setup.editors import Scope
 from cg.setup.ledger import Ledger, updating
 from cg.setup.parts import Part
-from cg.setup.plan import Project, read_toolsets
+from cg.setup.plan import Project
 from cg.text_files import TextFile
 
 _QUESTIONS = {
@@ -58,18 +60,26 @@ class Wizard:
     only_print: bool
     as_json: bool
 
-    def install(self, tools: str | None, unwanted: set[str]) -> int:
+    def install(self, tools: str | None, unwanted: set[str], *, http: bool = False) -> int:
         """Set the editors up, without the kinds of part that are `unwanted`. Return the exit status."""
         toolsets = None if tools is None else read_toolsets(tools)
+        if http and self.scope == "project":
+            raise UsageError("An entry for HTTP holds your token, so it never goes in a project. Leave out --scope.")
         if not os.path.isdir(self.folder):
             raise OperationError(f"{self.folder} is not a folder. Run `cg install` in a project's top folder.")
         registered = self._workspace()
-        project = Project(registered or Path(self.folder), Home(), Ledger.read(Home()))
-        parts, notes = project.to_install(self.targets, self.scope, toolsets)
+        url = Client().ask(Http()).url if http else None
+        project = Project(registered or Path(self.folder), Home(), Ledger.read(Home()), url)
+        parts, notes = project.to_install(self.targets, "user" if http else self.scope, toolsets)
         steps = self._preview(project, [part for part in parts if part.kind not in unwanted], remove=False)
         if not registered:
             self._tell(f"{project.root} is to be registered and indexed.")
+        if http:
+            self._tell("`http.enabled` is to be set, and the files with the token closed to other users.")
         if not self.only_print and self._agree_to_install(steps):
+            if http:
+                _keep_http_on()
+                notes.append("An editor cannot start the daemon over HTTP: `cgd install` has it started at login.")
             if not registered:
                 _register(project.root)
                 notes.append(f"Registered {project.root}.")
@@ -181,6 +191,12 @@ def _apply(home: Home, steps: _Steps, *, remove: bool) -> None:
                     change.state = ("removed" if remove else "written") if changed else "unchanged"
                 except OperationError as error:
                     change.state, change.problem = "failed", str(error)
+
+
+def _keep_http_on() -> None:
+    """Try the port first: an editor would hand the token to whatever else listens there."""
+    Client().ask(Http(turn_on=True))
+    Client().config_set("http.enabled", "true")
 
 
 def _register(root: Path) -> None:

@@ -34,6 +34,8 @@ async def change(request: ConfigSet | ConfigUnset, caller: Caller) -> ConfigRepl
         await anyio.to_thread.run_sync(lambda: write_setting(path, request.key, text, in_project=request.in_project))
     caller.service.workspaces.take_up_settings()
     reply = _reply(caller, workspace, [request.key] if request.key in SETTINGS else [])
+    if request.key.startswith("http."):
+        reply.notes += await caller.service.http.setting_changed(request.key)
     if text is not None and reply.settings[0].source != (written := path_to_text(str(path))):
         reply.notes.append(f"It is written to {written}, but is not in force here.")
     return reply

@@ -95,10 +95,14 @@ def _welcome(hello: Hello, service: Service) -> Welcome:
 async def _serve_editor(channel: Channel, service: Service, editor: Editor) -> None:
     caller = Caller(service, editor_folder(editor), is_editor=True)
     with service.workspaces.editor_attached(lambda: caller.folder):
-        await anyio.to_thread.run_sync(_import_mcp_sessions, abandon_on_cancel=True)
+        await import_mcp_sessions()
         from cgd.server import mcp_session
 
         await mcp_session.serve(channel, caller, editor)
+
+
+async def import_mcp_sessions() -> None:
+    await anyio.to_thread.run_sync(_import_mcp_sessions, abandon_on_cancel=True)
 
 
 @functools.cache

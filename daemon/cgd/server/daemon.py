@@ -36,8 +36,8 @@ _OLD_LOGS = 3
 _OPEN_FILES = 8192
 
 
-def run(home: Home) -> None:
-    """Be the daemon until a signal ends it."""
+def run(home: Home, *, http: bool = False) -> None:
+    """Be the daemon until a signal ends it. With `http`, serve that whatever the settings say."""
     handed, notifier = handed_socket(), Notifier()
     if handed:
         launch.end_daemon(home)  # One that was started on demand has lost its socket to the manager.
@@ -49,21 +49,26 @@ def run(home: Home) -> None:
     _allow_open_files()
     log.info("Version %s starts, pid %d", VERSION, os.getpid())
     try:
-        anyio.run(_serve, home, handed, notifier)
+        anyio.run(_serve, home, handed, notifier, http)
     except Exception as error:
         log.exception("The daemon failed")
         raise _explanation(error) or error from None
     log.info("Stopped")
 
 
-async def _serve(home: Home, handed: socket.socket | None, notifier: Notifier) -> None:
+async def _serve(home: Home, handed: socket.socket | None, notifier: Notifier, http: bool) -> None:
     with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
         async with open_workspaces(Path(home.folder)) as workspaces:
             embedder = Embedder(workspaces, Path(home.folder))
+            service = Service(home, workspaces, embedder)
             with handed or _bound_socket(home.socket()) as bound:
-                async with await SocketListener.from_socket(bound) as listener, anyio.create_task_group() as tasks:
+                async with (
+                    await SocketListener.from_socket(bound) as listener,
+                    service.http.running(asked=http),
+                    anyio.create_task_group() as tasks,
+                ):
                     tasks.start_soon(embedder.run)
-                    tasks.start_soon(accept_forever, listener, Service(home, workspaces, embedder))
+                    tasks.start_soon(accept_forever, listener, service)
                     notifier.say("READY=1")
                     await _until_signal(signals)
                     notifier.say("STOPPING=1")

@@ -17,6 +17,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream
 from cg.protocol import exploring, messages, questions, reviewing, workspaces
 from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.errors import OperationError
+from cg.protocol.http import Http
 from cg.protocol.inside import ConfigSet, ConfigShow, ConfigUnset, Stats, Watch, Why
 from cg.protocol.intel import INTEL_TOOLS, Summary
 from cg.protocol.mapping import MAP_COMMANDS, MAP_TOOLS
@@ -99,6 +100,7 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
     Why: Handler(inside.why, inside.render_why),
     Checkup: Handler(checkup.checkup),
     Complete: Handler(completion.complete),
+    Http: Handler(lambda request, caller: caller.service.http.answer(request, caller)),
     Watch: Handler(inside.watch),
     Stats: Handler(inside.stats, inside.render_stats),
     workspaces.Export: Handler(export.export),
@@ -113,6 +115,7 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
 
 
 async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgress) -> Reply:
+    caller.service.http.notice_settings()
     sender, receiver = anyio.create_memory_object_stream[Progress](_PROGRESS_BACKLOG)
 
     def note_progress(progress: Progress) -> None:

@@ -1,4 +1,4 @@
-"""One editor's MCP session, served by the official SDK over the shim's lines.
+"""One editor's MCP session, served by the official SDK over the shim's lines or over HTTP.
 
 Invariant: only this module and `mcp_roots` import the SDK. Results are text alone, since editors that
 are given structured content show the model that instead.
@@ -15,6 +15,8 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.types import Receive, Scope, Send
 
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.intel import INTEL_TOOLS, IntelReply
@@ -35,19 +37,30 @@ Context = ServerRequestContext[Any]
 
 
 async def serve(channel: Channel, caller: Caller, editor: Editor) -> None:
-    session = _Session(caller, editor.toolsets)
-    server = Server(
-        "codegraphd",
-        version=VERSION,
-        instructions=tools.instructions(editor.toolsets, across.sees_others(caller)),
-        on_list_tools=session.list_tools,
-        on_call_tool=session.call_tool,
-        on_list_prompts=_list_prompts if "map" in editor.toolsets else None,
-        on_get_prompt=_get_prompt if "map" in editor.toolsets else None,
-    )
+    server = _server(caller, editor.toolsets)
     lines = cast(anyio.AsyncFile[str], _Lines(channel))
     async with stdio_server(lines, lines) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+async def serve_http(caller: Caller, toolsets: list[str], scope: Scope, receive: Receive, send: Send) -> None:
+    """Serve one request, which `http.guard` has let in."""
+    transport = StreamableHTTPSessionManager(_server(caller, toolsets), stateless=True)
+    async with transport.run():
+        await transport.handle_request(scope, receive, send)
+
+
+def _server(caller: Caller, toolsets: list[str]) -> Server[Any]:
+    session = _Session(caller, toolsets)
+    return Server(
+        "codegraphd",
+        version=VERSION,
+        instructions=tools.instructions(toolsets, across.sees_others(caller)),
+        on_list_tools=session.list_tools,
+        on_call_tool=session.call_tool,
+        on_list_prompts=_list_prompts if "map" in toolsets else None,
+        on_get_prompt=_get_prompt if "map" in toolsets else None,
+    )
 
 
 async def _list_prompts(context: Context, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:

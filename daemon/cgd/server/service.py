@@ -14,6 +14,7 @@ from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.parameters import AnyRequest
 from cgd.across.joins import Joins
 from cgd.embeddings.embedder import Embedder
+from cgd.server.http_switch import HttpSwitch
 from cgd.server.latencies import Latencies
 from cgd.store.snapshot import Snapshot
 from cgd.workspace import kinship
@@ -45,6 +46,7 @@ class Service:
         self.workspaces = workspaces
         self.embedder = embedder
         self.joins = Joins(Path(home.folder, "across"), lambda: [each.root for each in workspaces.all()])
+        self.http = HttpSwitch(self, workspaces.settings)
         self.latencies = Latencies()
         self.started = time.time()
 
@@ -59,6 +61,8 @@ class Caller:
     folder: Path
     """Where relative paths start, and the project of a request that names none."""
     is_editor: bool = False
+    is_confined: bool = False
+    """Whether nothing may be read for it outside the registered workspaces."""
     form: Form = "text"
     send_lines: Callable[[str], Awaitable[None]] = _no_stream
     """Sends whole lines of a stream, and waits while the client is not reading."""

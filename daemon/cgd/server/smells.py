@@ -33,6 +33,8 @@ class _Subject:
         self._caller = caller
         self.notes: list[str] = []
         for path in (start, *paths):
+            if caller.is_confined:
+                caller.service.workspaces.find(Path(os.path.realpath(path)))
             if not os.path.exists(path):
                 raise OperationError(f"{_text(path)} does not exist. Name a file or folder of the project.")
         start, *paths = [Path(os.path.realpath(path)) for path in (start, *paths)]

@@ -69,7 +69,7 @@ async def _overview(caller: Caller, *notes: str) -> StatusReply:
 def _problems(caller: Caller, shown: list[Workspace]) -> list[str]:
     of_projects = [problem for workspace in shown for problem in workspace.settings.current().problems]
     found = [*caller.service.workspaces.problems, *of_projects, caller.service.embedder.settings.problem]
-    return list(dict.fromkeys(filter(None, found)))
+    return list(dict.fromkeys(filter(None, [*found, caller.service.http.problem])))
 
 
 async def _look(workspace: Workspace, action: Callable[[Snapshot], T]) -> tuple[T | None, list[str]]:

@@ -111,6 +111,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     smells_enable: Annotated[tuple[str, ...], About("a list of detectors", True, _known_detectors)] = ()
     smells_disable: Annotated[tuple[str, ...], About("a list of detectors", True, _known_detectors)] = ()
     smells_max_files: Annotated[int, Meta(ge=1, le=1 << 30), About("a number of files")] = 50_000
+    http_enabled: Annotated[bool, About("true or false")] = False
+    http_port: Annotated[int, Meta(ge=1, le=65535), About("a whole number from 1 to 65535")] = 8765
 
     sources: dict[str, str] = {}
     """Where each key that is not at its default was set."""
@@ -155,7 +157,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     key: Setting(key, field, shape, shape.__metadata__[-1])
     for field, shape in get_type_hints(Settings, include_extras=True).items()
-    if hasattr(shape, "__metadata__") and (key := re.sub(r"^(embeddings|map|smells)_", r"\1.", field))
+    if hasattr(shape, "__metadata__") and (key := re.sub(r"^(embeddings|http|map|smells)_", r"\1.", field))
 }
 
 
