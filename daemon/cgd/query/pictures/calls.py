@@ -95,9 +95,11 @@ class _Drawing:
         return [each.symbol for each in shown if each.symbol]
 
     def _join(self, symbol: SymbolRow, side: Side, box: Box, relation: str, count: int) -> None:
-        if relation == "possible":
-            box.marks.append("possible")
-        self.boxes.setdefault(box.id, box)
+        if box.id not in self.boxes:
+            self.boxes[box.id] = box
+            box.marks += ["possible"] * (relation == "possible")
+        elif relation != "possible" and "possible" in self.boxes[box.id].marks:
+            self.boxes[box.id].marks.remove("possible")
         ends = (box.id, symbol.id) if side == "callers" else (symbol.id, box.id)
         self.arrows.setdefault(ends, Arrow(source=ends[0], target=ends[1], kind=relation, count=count))
 

@@ -19,7 +19,7 @@ from cg.protocol.messages import Progress
 from cg.protocol.operation import Reply
 from cg.protocol.parameters import AnyRequest, build_request, parameters, summary
 from cgd.server.dispatch import perform
-from cgd.server.http.asking import SendText, Stream, caller_of, json_response, json_text
+from cgd.server.http.asking import NotFoundError, SendText, Stream, caller_of, json_response, json_text
 from cgd.server.service import Caller
 
 Operation = type[AnyRequest]
@@ -59,7 +59,12 @@ def _endpoint(operation: Operation) -> Callable[[Request], Awaitable[Response]]:
 
         if operation.streams:
             return Stream(stream, "application/x-ndjson")
-        return json_response(await _answer(question, caller))
+        try:
+            return json_response(await _answer(question, caller))
+        except UsageError as error:
+            if request.path_params:  # What is wrong is the address.
+                raise NotFoundError(str(error)) from error
+            raise
 
     return respond
 

@@ -46,10 +46,9 @@ def caller_of(request: Request, *, is_editor: bool = False) -> WebCaller:
     """`?project=` is a path in a workspace, or its folder's name. It can be left out if there is only one."""
     service: Service = request.app.state.service
     everyone = service.workspaces.all()
+    folder = everyone[0].root if len(everyone) == 1 else None
     if project := request.query_params.get("project"):
         folder = _folder(project, service.workspaces)
-    else:
-        folder = everyone[0].root if len(everyone) == 1 else None
     return WebCaller(service, folder or Path("/"), is_editor=is_editor, form="json", has_folder=folder is not None)
 
 

@@ -70,14 +70,14 @@ def lay_out(direction: str, sizes: list[list[int]], arrows: list[list[int]]) -> 
     for key, (tail, head) in enumerate(arrows):
         graph.add_edge(tail, head, key=str(key), arrowhead="none", **(ports if tail != head else {}))
     graph.layout("dot")
-    *_, width, height = map(float, graph.graph_attr["bb"].split(","))
+    *_, right, top = map(float, graph.graph_attr["bb"].split(","))
 
     def points(position: str) -> list[tuple[float, float]]:
         pairs = (pair.split(",") for pair in position.split())
-        return [(round(float(x), 1), round(height - float(y), 1)) for x, y in pairs]
+        return [(round(float(x), 1), round(top - float(y), 1)) for x, y in pairs]
 
     return {
-        "size": (width, height),
+        "size": (right, top),
         "centres": [points(graph.get_node(box).attr["pos"])[0] for box in range(len(sizes))],
         "curves": [points(graph.get_edge(*arrow, str(key)).attr["pos"]) for key, arrow in enumerate(arrows)],
     }

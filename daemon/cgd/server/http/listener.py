@@ -82,5 +82,5 @@ def _server(app: Guard) -> uvicorn.Server:
     )
     config.load()
     server = uvicorn.Server(config)
-    server.lifespan = LifespanOff(config)  # type: ignore[assignment]
+    server.lifespan = LifespanOff(config)
     return server
