@@ -88,7 +88,7 @@ def follow_an_edit(page, root):
     edited = SHOP["shop/cart.py"].replace("sum(", "max(") + "\n\ndef checkout():\n    return cart_total([])\n"
     write_files(root, {"shop/cart.py": edited})
     expect(page.locator(".listing")).to_contain_text("max(")
-    expect(card(page, "Calls of it")).to_contain_text("checkout")
+    expect(card(page, "Callers")).to_contain_text("checkout")
     tab(page, "Overview")
     expect(page.locator(".change.added").first).to_have_text("checkout")
 
@@ -100,7 +100,8 @@ def open_modules_a_flow_and_a_smell(page):
     expect(card(page, "Depends on")).to_contain_text("cart.py")
 
     tab(page, "Routes")
-    expect(page.get_by_role("link", name="/orders/{id}/pay")).to_be_visible()
+    page.get_by_role("link", name="/orders/{id}/pay").click()
+    expect(page.locator(".flow")).to_contain_text(re.compile("pay.*cart_total"))
 
     tab(page, "Smells")
     page.get_by_role("link", name="Place").click()

@@ -54,6 +54,7 @@ class _Drawing:
     def __init__(self, snapshot: Snapshot, request: CallPicture, root: SymbolRow) -> None:
         self._snapshot, self._request, self._root = snapshot, request, root
         self.boxes = {root.id: _symbol_box(root, "root")}
+        self.boxes[root.id].column = 0
         self.arrows: dict[tuple[str, str], Arrow] = {}
 
     @property
@@ -97,6 +98,7 @@ class _Drawing:
     def _join(self, symbol: SymbolRow, side: Side, box: Box, relation: str, count: int) -> None:
         if box.id not in self.boxes:
             self.boxes[box.id] = box
+            box.column = (self.boxes[symbol.id].column or 0) + (-1 if side == "callers" else 1)
             box.marks += ["possible"] * (relation == "possible")
         elif relation != "possible" and "possible" in self.boxes[box.id].marks:
             self.boxes[box.id].marks.remove("possible")

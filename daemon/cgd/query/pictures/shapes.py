@@ -15,6 +15,8 @@ class Box(Struct, kw_only=True):
     subject: str = ""
     """The id, path or name that it stands for."""
     marks: list[str] = field(default_factory=list)
+    column: int | None = None
+    """Boxes with the same number are made equally wide."""
     x: float = 0
     y: float = 0
     width: int = 0

@@ -51,8 +51,7 @@ async def lay_out(picture: Picture, direction: Literal["LR", "TB"]) -> None:
     if not picture.boxes:
         return
     places = {box.id: place for place, box in enumerate(picture.boxes)}
-    for box in picture.boxes:
-        box.width, box.height = _size(box)
+    _give_sizes(picture.boxes)
     ends = [(each.target, each.source) if each.goes_back else (each.source, each.target) for each in picture.arrows]
     arrows = [(places[tail], places[head]) for tail, head in ends]
     sizes = [(box.width, box.height) for box in picture.boxes]
@@ -69,12 +68,18 @@ async def lay_out(picture: Picture, direction: Literal["LR", "TB"]) -> None:
         arrow.curve = curve[::-1] if arrow.goes_back else curve
 
 
-def _size(box: Box) -> tuple[int, int]:
-    width = max(_columns(box.label) * _LABEL_WIDTH, _columns(box.detail) * _DETAIL_WIDTH)
-    return round(width) + _PADDING, _TALL if box.detail else _SHORT
+def _give_sizes(boxes: list[Box]) -> None:
+    widest: dict[int | None, int] = {}
+    for box in boxes:
+        width = max(_cells(box.label) * _LABEL_WIDTH, _cells(box.detail) * _DETAIL_WIDTH)
+        box.width, box.height = round(width) + _PADDING, _TALL if box.detail else _SHORT
+        widest[box.column] = max(box.width, widest.get(box.column, 0))
+    for box in boxes:
+        if box.column is not None:
+            box.width = widest[box.column]
 
 
-def _columns(text: str) -> int:
+def _cells(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 

@@ -38,7 +38,10 @@ function panel(reply, chosen, short) {
   const marked = (each, path) => [choose(path), each.closes_cycle && tag("cycle", "bad")];
   if (!chosen) {
     const closing = reply.dependencies.filter((each) => each.closes_cycle);
-    return dependencyList("Dependencies that close cycles", closing, (each) => [choose(each.source), "→", choose(each.target)]);
+    return [
+      reply.boxes.length > 0 && h("section.card", h("p.dim", "Click a box for all its dependencies, and again to open it.")),
+      dependencyList("Dependencies that close cycles", closing, (each) => [choose(each.source), "→", choose(each.target)]),
+    ];
   }
   return [
     card([h("span.name", short(chosen.path)), h("span.end", adjust("a.dim", { module: null }, "Close"))],

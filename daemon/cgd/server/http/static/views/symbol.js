@@ -40,7 +40,7 @@ function callers({ calls, page, references }) {
   ]);
   const rest = page.total > calls.length && h("p.dim", prose(`And ${number(page.total - calls.length)} more, which \`cg callers\` lists.`));
   const none = h("p.dim", references ? `None, but it is named in other ways: ${number(references)}.` : "None in this project.");
-  return card(["Calls of it", count(page.total)], items.length ? h("div.limited", list(items), rest) : none);
+  return card(["Callers", count(page.total)], items.length ? h("div.limited", list(items), rest) : none);
 }
 
 function relatives(title, symbols, total = symbols.length, name = symbolLink) {
