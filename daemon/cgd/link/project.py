@@ -20,7 +20,7 @@ from cgd.semantics.values import PRELUDE_ID, Declared, External, Unit
 T = TypeVar("T")
 
 # A unit costs about ten times its weight in bytes; an entry of the memo, about 700.
-_MOST_WEIGHT = 15_000_000
+_MOST_WEIGHT = 26_000_000
 _FEWEST_WEIGHT = 6_000_000
 _MOST_ENTRIES = 120_000
 
@@ -63,8 +63,8 @@ class Project(Resolver):
         self._preludes: dict[str, Unit] = {}
         self._weights: dict[str, int] = {}
         self._weight = 0
-        self._wanted: set[str] = set()
-        """The files that another has needed since the last trim."""
+        self._wanted: dict[str, int] = {}
+        """How often another file has needed each since the last trim."""
 
     def forget(self, paths: list[str]) -> None:
         """Take account of files that changed."""
@@ -92,13 +92,14 @@ class Project(Resolver):
         if self._weight <= self._most_weight and len(self.memo.entries) <= _MOST_ENTRIES:
             return
         self.memo.entries.clear()
-        kept = {path: weight for path, weight in self._weights.items() if path in self._wanted}
-        if sum(kept.values()) > self._most_weight * 3 // 4:
-            kept = {}
+        kept, room = {}, self._most_weight * 2 // 3
+        for path in sorted(self._wanted, key=self._wanted.__getitem__, reverse=True):
+            if path in self._weights and (room := room - self._weights[path]) >= 0:
+                kept[path] = self._weights[path]
         for path in self._units.keys() - kept.keys():
             if unit := self._units.pop(path):
                 unit.release()
-        self._weights, self._weight, self._wanted = kept, sum(kept.values()), set()
+        self._weights, self._weight, self._wanted = kept, sum(kept.values()), {}
 
     @memoised
     def _probe(self, aspect: str, path: str) -> tuple[bool]:
@@ -127,7 +128,7 @@ class Project(Resolver):
 
     def unit(self, path: str) -> Unit | None:
         self.memo.used.add(keys.about_path("unit", path))
-        self._wanted.add(path)
+        self._wanted[path] = self._wanted.get(path, 0) + 1
         return self.load(path)
 
     def load(self, path: str) -> Unit | None:

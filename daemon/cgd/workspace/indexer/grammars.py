@@ -6,6 +6,7 @@ Invariant: each is tried in a worker, as for indexing, so one that crashes does 
 import json
 
 from cgd import languages
+from cgd.languages.language import GrammarError
 from cgd.workspace.indexer.pool import Lost, Pool
 from cgd.workspace.indexer.runtime import prepare_runtime
 
@@ -18,7 +19,8 @@ def _try(name: bytes) -> bytes:
         language.extract(b"\n")
         language.prelude()
         language.rules()
-    except Exception as error:
+    except Exception as raised:
+        error = (isinstance(raised, GrammarError) and raised.__cause__) or raised  # The doctor names its own cure.
         cause = f" ({error.__cause__})" if error.__cause__ else ""
         return json.dumps(f"{type(error).__name__}: {error}{cause}").encode()
     return b'""'
