@@ -146,7 +146,7 @@ ACTIVE_RECORD = """
       def welcome; end                                  # @def welcome
     end
     === app/run.rb
-    story = Story.where(a: 1).hot.first                 # !! read Story, read Story # @calls hot
+    story = Story.where(a: 1).hot.first                 # !! read Story # @calls hot
     story.hide                                          # @calls hide
     story.author.greet                                  # @calls greet
     story.owner.greet                                   # @calls -

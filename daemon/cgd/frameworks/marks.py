@@ -3,6 +3,7 @@
 Invariant: a chain of calls that prepares a query and then runs it has one effect, that of its last call.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from cgd.facts import NONE, Call, Fallback, Is, Result, Role
@@ -42,13 +43,24 @@ def _mark_effects(linker: Linker, unit: Unit, links: Links) -> None:
                 links.roles.append((0, roles.MAKERS[callees[0].name], f"calls {callees[0].name}"))
         except TooInvolvedError:
             continue
-    for call in list(found):
-        receiver = getattr(call.callee, "base", None)
-        while type(receiver) is Fallback:
+    prepared = {
+        earlier
+        for call, effect in found.items()
+        for earlier in _chain_before(unit, call)
+        if earlier in found and found[earlier].is_lazy and found[earlier].subject in (effect.subject, None)
+    }
+    links.effects = [(call, effect) for call, effect in found.items() if call not in prepared]
+
+
+def _chain_before(unit: Unit, call: Call) -> Iterator[Call]:
+    """Yield the call that gives a call's receiver, and so on."""
+    receiver = getattr(call.callee, "base", None)
+    while isinstance(receiver, Fallback | Result):
+        if isinstance(receiver, Fallback):
             receiver = receiver.first
-        if type(receiver) is Result and (inner := found.get(unit.facts.calls[receiver.call])) and inner.is_lazy:
-            del found[unit.facts.calls[receiver.call]]
-    links.effects = list(found.items())
+        else:
+            yield (earlier := unit.facts.calls[receiver.call])
+            receiver = getattr(earlier.callee, "base", None)
 
 
 def _notable(linker: Linker, unit: Unit, entries: Entries) -> list[External]:
