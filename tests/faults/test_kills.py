@@ -80,8 +80,7 @@ class Trial:
     def kill_during(self, work, victim):
         """Try earlier moments until the victim is there and the work has not ended."""
         delay = self.random.uniform(0, self.seconds[work])
-        while not self._round(work, victim, delay):
-            delay /= 2
+        assert any(self._round(work, victim, delay / 2**attempt) for attempt in range(20))
 
     def _round(self, work, victim, delay):
         before = None if work == "first index" else self.graphs[self.word]
@@ -152,7 +151,8 @@ class Trial:
 
     def _write(self, word):
         self.word = word
-        write_files(self.root, chain(FILES, word))
+        novelty = f"# {self.random.random()}\n"  # Or the index would know these contents, and parse nothing.
+        write_files(self.root, {path: text + novelty for path, text in chain(FILES, word).items()})
 
     def _time(self, work):
         began = time.monotonic()
