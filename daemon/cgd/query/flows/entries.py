@@ -23,10 +23,11 @@ from cgd.store.snapshot import Snapshot
 
 _URL = re.compile(r"/|\^|\w+://")
 _PLAIN_WORD = re.compile(r"[a-z]+")
+_WORD = re.compile(r"[A-Z]?[a-z]+")
 _MOST_OTHERS = 5
 _MOST_CANDIDATES = 12
-_LEAST_SHARE = 0.6
-"""Of the best score. A handler or caller that has this much is where a task's flow starts."""
+_LEAST_SHARE = 0.4
+"""Of the best score. A caller that has this much is where a task's flow starts."""
 
 
 class Start(NamedTuple):
@@ -127,21 +128,33 @@ def _by_name(snapshot: Snapshot, name: str) -> Entry:
 
 
 def _by_words(snapshot: Snapshot, task: str) -> Entry:
-    """Start from the best fit, or from a handler or a caller of it that fits nearly as well."""
+    """Start from the best fit, or from what calls it and fits nearly as well."""
     asked = wording.read(snapshot, task, "task")
-    ranked = [each for each in ranking.rank_symbols(Matches(snapshot, asked, None)) if not each.symbol.is_test]
-    handled = {row.handler: row for row in reversed(stored.involving(snapshot, [each.symbol.id for each in ranked]))}
-    ranked = [each for each in ranked if ranking.is_runnable(each.symbol) or each.symbol.id in handled]
+    found = [each for each in ranking.rank_symbols(Matches(snapshot, asked, None)) if not each.symbol.is_test]
+    handled = {row.handler: row for row in reversed(stored.involving(snapshot, [each.symbol.id for each in found]))}
+    scores = {
+        symbol: score * (1 + _share_named(symbol, task))
+        for symbol, score in found
+        if ranking.is_runnable(symbol) or symbol.id in handled
+    }
+    ranked = sorted(scores, key=lambda each: -scores[each])
     if not ranked:
         return Entry("task", notes=asked.notes)
-    close = [each.symbol for each in ranked[:_MOST_CANDIDATES] if each.score >= _LEAST_SHARE * ranked[0].score]
-    chosen = next((each for each in close if each.id in handled), None) or _outermost(snapshot, close)
+    least = _LEAST_SHARE * scores[ranked[0]]
+    chosen = _outermost(snapshot, [each for each in ranked[:_MOST_CANDIDATES] if scores[each] >= least])
     route = handled.get(chosen.id)
     entry = _of_route(snapshot, "task", route) if route else Entry("task", [_start("entry", chosen)])
     entry.doubt = "The entry was picked by the task's words."
-    entry.other_symbols = [each.symbol for each in ranked if each.symbol != chosen][:_MOST_OTHERS]
+    entry.other_symbols = [each for each in ranked if each != chosen][:_MOST_OTHERS]
     entry.notes = asked.notes
     return entry
+
+
+def _share_named(symbol: SymbolRow, task: str) -> float:
+    """Return how much of a name the task says, which tells `follow` from `unfollow`."""
+    said = _WORD.findall(task.lower())
+    parts = _WORD.findall(symbol.name)
+    return sum(any(word.startswith(part.lower()) for word in said) for part in parts) / max(len(parts), 1)
 
 
 def _outermost(snapshot: Snapshot, candidates: list[SymbolRow]) -> SymbolRow:
