@@ -239,6 +239,14 @@ class Binding(_Record):
 
 GROWN: Final = "grown"
 """In `Binding.holds`, the `Intrinsic` for a first value and all that may be added to it, as by `+=`."""
+GIVEN: Final = "given"
+"""In `Binding.holds`, the `Intrinsic` for a parameter that `Symbol.parameters` does not name as its body does."""
+RECEIVER: Final = -1
+"""The place among its parameters of an extension method's receiver."""
+
+
+def given_at(function: int, place: int) -> Expr:
+    return Intrinsic(GIVEN, (Defined(function), Literal("", str(place))))
 
 
 class Scope(_Record):
@@ -422,6 +430,8 @@ class Facts(_Record):
     """What only the language's own rules read, such as a build constraint."""
     guards: list[Guard] = []
     problem: str | None = None
+    stores: list[tuple[Expr, Expr]] = []
+    """Fields and outer variables, each with a value assigned to it, where that binds nothing. Frameworks read this."""
 
 
 def scope_key(owner_id: str, ordinal: int) -> int:

@@ -9,10 +9,14 @@ To add a framework, add one file to `rules/` that sets `FRAMEWORK` to an instanc
 `framework.Framework`; it is found by being there. Build on the shape that fits:
 
 - `shapes.routers`: objects whose methods add routes, and which are passed around (`rules/express.py`).
+- `shapes.typed`: the same where parameters and fields have declared types (`rules/gin.py`).
 - `shapes.decorated`: classes whose decorators or annotations give paths (`rules/nestjs.py`).
+- `shapes.annotated`: the same with overloads, and annotations that are inherited (`rules/spring.py`).
 - `shapes.tables`: lists of entries that hold further lists (`rules/django.py`).
 - `shapes.files`: folders as paths (`rules/sveltekit.py`).
-- `shapes.blocks`: calls in a block, under the prefix of the call that takes the block.
+- `shapes.blocks`: calls in a block, under the prefix of the call that takes the block (`rules/laravel.py`).
+
+`dialects/` has what the frameworks of one language share, and `plain` reads the languages' own expressions.
 
 `reader.Reader` is all that rules see of a file, and `declarations` all that they can say. Where a
 declared type hides a value, the language's extractor must set `Binding.holds` or `Symbol.returned`.

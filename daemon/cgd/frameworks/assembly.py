@@ -15,8 +15,10 @@ import msgspec
 from cgd.frameworks.declarations import (
     ANY,
     EVERY_ROOT,
+    Action,
     Declaration,
     Endpoint,
+    Filter,
     Mount,
     Plan,
     Prefix,
@@ -134,16 +136,20 @@ class _Assembly:
 
     def _serve(self, declared: list[_Placed], context: _Context) -> None:
         join = self._framework.join
-        uses = [
-            (rank, each.file, msgspec.structs.replace(use, path=use.path and join(context.prefix, use.path)))
-            for rank, each in enumerate(declared)
-            if isinstance(use := each.declaration, Use) and (context.is_test or not each.is_test)
-        ]
+        uses: list[tuple[int, _Placed, Use]] = []
+        for rank, each in enumerate(declared):
+            for use in self._uses(each, context.is_test, set(self._inside)):
+                placed = rank, each, msgspec.structs.replace(use, path=use.path and join(context.prefix, use.path))
+                uses.insert(0 if use.wraps else len(uses), placed)
         for rank, each in enumerate(declared):
             declaration = each.declaration
             if not isinstance(declaration, Mount | Endpoint):
                 continue
-            earlier = [use for at, file, use in uses if not use.is_ordered or file != each.file or at < rank]
+            earlier = [
+                use
+                for at, placed, use in uses
+                if at != rank and (not use.is_ordered or not _are_in_order(placed, each) or (at < rank) != use.wraps)
+            ]
             own = [Use("", declaration.middleware)] if declaration.middleware else []
             path, is_test = join(context.prefix, declaration.path), context.is_test or each.is_test
             inner = _Context(path, is_test, (*context.uses, *earlier, *own), context.settings)
@@ -152,9 +158,31 @@ class _Assembly:
             else:
                 self._add(declaration, each, inner)
 
+    def _uses(self, placed: _Placed, is_test: bool, seen: set[str]) -> list[Use]:
+        """Return the middleware that a declaration adds to its router."""
+        declaration = placed.declaration
+        if placed.is_test and not is_test:
+            return []
+        if isinstance(declaration, Mount) and declaration.is_same and declaration.child not in seen:
+            seen.add(declaration.child)
+            return [use for each in self._on.get(declaration.child, ()) for use in self._uses(each, is_test, seen)]
+        return [declaration] if isinstance(declaration, Use) else []
+
+    def _filters(self, action: Action) -> tuple[str, ...]:
+        chain: list[Filter] = []
+        for placed in (each for key in action.controllers for each in self._on.get(key, ())):
+            if isinstance(new := placed.declaration, Filter):
+                applies = action.name not in new.excepted and (new.only is None or action.name in new.only)
+                if applies:
+                    chain = [each for each in chain if each.name != new.name]
+                if applies and not new.skips:
+                    chain.insert(0 if new.is_first else len(chain), new)
+        return tuple(each.label or each.name for each in chain)
+
     def _add(self, endpoint: Endpoint, placed: _Placed, context: _Context) -> None:
         method, name = endpoint.method, self._framework.name
-        middleware = tuple(_middleware(method, context.prefix, self._framework.order(list(context.uses))))
+        filters = [Use("", self._filters(endpoint.action))] if endpoint.action else []
+        middleware = tuple(_middleware(method, context.prefix, self._framework.order([*context.uses, *filters])))
         for path in self._framework.finish(method, context.prefix, dict(context.settings)):
             pattern = "/" + path.lstrip("/")
             identity = method, pattern, placed.file, placed.place
@@ -163,6 +191,12 @@ class _Assembly:
                 self._routes[identity] = Route(
                     method, public(pattern), pattern, endpoint.handler, middleware, name, *place
                 )
+
+
+def _are_in_order(first: _Placed, second: _Placed) -> bool:
+    """Whether two declarations run in the order that they are written in."""
+    sources = {getattr(each.declaration, "source", "") for each in (first, second)}
+    return first.file == second.file and len(sources - {""}) < 2
 
 
 def _middleware(method: str, path: str, uses: list[Use]) -> Iterator[str]:

@@ -38,6 +38,10 @@ class Mount(_Declaration, frozen=True):
     middleware: tuple[str, ...] = ()
     replaces_prefix: bool = False
     """The path stands in place of the child's own prefix."""
+    is_same: bool = False
+    """The child is the router under another name, so its middleware applies to the router's other routes too."""
+    source: str = ""
+    """As for `Use`."""
 
 
 class Use(_Declaration, frozen=True):
@@ -52,6 +56,28 @@ class Use(_Declaration, frozen=True):
     """It runs before the other middleware, even that of outer routers."""
     is_exact: bool = False
     """It does not apply below the path."""
+    wraps: bool = False
+    """It runs before what was added to the router earlier. If `is_ordered`, it applies to that and nothing later."""
+    source: str = ""
+    """The function that it is declared in, if it is ordered only among what that function declares."""
+
+
+class Filter(_Declaration, frozen=True):
+    """Middleware that a controller, whose key is `router`, puts before its actions and those of its heirs."""
+
+    name: str
+    label: str = ""
+    only: tuple[str, ...] | None = None
+    excepted: tuple[str, ...] = ()
+    skips: bool = False
+    """It takes an earlier filter of that name away."""
+    is_first: bool = False
+
+
+class Action(msgspec.Struct, frozen=True, array_like=True):
+    name: str
+    controllers: tuple[str, ...]
+    """The keys of its controller's ancestors and of that itself, in the order in which their filters are added."""
 
 
 class Setting(_Declaration, frozen=True):
@@ -68,9 +94,10 @@ class Endpoint(_Declaration, frozen=True):
     middleware: tuple[str, ...] = ()
     source: str = ""
     """The id of the symbol that it is declared in."""
+    action: Action | None = None
 
 
-Declaration = Router | Prefix | Mount | Use | Setting | Endpoint
+Declaration = Router | Prefix | Mount | Use | Filter | Setting | Endpoint
 Plan = dict[str, list[Declaration]]
 """One file's declarations in the order written, by framework."""
 Lines = tuple[int, int, int]

@@ -13,8 +13,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
-from cgd.facts import Edge, Facts, Imported
+from cgd.facts import Edge, Facts
 from cgd.frameworks.declarations import Use
+from cgd.frameworks.plain import spelt_path
 from cgd.semantics.values import Unit
 
 if TYPE_CHECKING:
@@ -83,8 +84,5 @@ def used_by(facts: Facts, family: str) -> list[str]:
         return []
     found = {each.name for each in frameworks if each.is_used_by(facts)}
     for target in [each.target for each in facts.mentions if each.edge == Edge.IMPORTS]:
-        while type(target) is not Imported and target is not None:
-            target = getattr(target, "base", None)
-        if target is not None:
-            found.update(owners_of(family, target.specifier))
+        found.update(owners_of(family, spelt_path(target)))
     return sorted(found)

@@ -59,10 +59,13 @@ def handler_among(linker: Evaluator, entries: Entries, depth: int = 0) -> Handle
 
 def label_of(linker: Evaluator, unit: Unit, expression: Expr) -> str:
     """Name middleware by its id, or that of the function that makes it, or else as it is written."""
+    owner = expression.base if isinstance(expression, Member) else None
     while isinstance(expression, Result | Generic):
         expression = unit.facts.calls[expression.call].callee if isinstance(expression, Result) else expression.base
     if found := handler_of(linker, unit, expression).id:
         return found
     if isinstance(expression, Member) and isinstance(expression.base, Name):
         return f"{expression.base.name}.{expression.name}"
+    if owner_name := spelt_name(unit.facts.calls[owner.call].callee if isinstance(owner, Result) else owner):
+        return f"{owner_name}.{spelt_name(expression)}"
     return spelt_name(expression) or "(anonymous)"

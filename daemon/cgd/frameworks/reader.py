@@ -7,14 +7,18 @@ their surface. So each file declares what is written in it, and refers to the re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
 
-from cgd.facts import Call, Expr, Generic, Is, Result, Role
+from msgspec.structs import replace
+
+from cgd.facts import NONE, Call, Expr, Is, Member, Name, Result, Role
 from cgd.frameworks import handlers
-from cgd.frameworks.declarations import ANY, Declaration, Endpoint, Lines
+from cgd.frameworks.declarations import ANY, Action, Declaration, Endpoint, Lines, Mount, Use
 from cgd.frameworks.handlers import Handler, public_id
 from cgd.frameworks.patterns import UNKNOWN, spelt
+from cgd.frameworks.plain import receiver_of
 from cgd.frameworks.things import Listed, Made, Outside, Passed, Text, Things
 from cgd.frameworks.tracing import Tracer, iterated
 from cgd.link import keys
+from cgd.link.edges import spelt_name
 from cgd.link.evaluate import Evaluator
 from cgd.semantics.values import Class, Declared, Entries, External, Instance, Module, Unit, Value
 
@@ -23,8 +27,9 @@ _DEEPEST_LIST = 4
 
 def callee_name(call: Call) -> str:
     callee = call.callee
-    name: str = getattr(callee.base if type(callee) is Generic else callee, "name", "")
-    return name
+    if type(callee) is Member or type(callee) is Name:
+        return callee.name
+    return spelt_name(callee) or ""
 
 
 def argument(call: Call, place: int | None, keyword: str = "") -> Expr:
@@ -43,11 +48,15 @@ class Reader(Tracer):
         self.unit = unit
         self.imports_framework = imports_framework
         self.declared: dict[Declaration, Lines | None] = {}
+        self.source = ""
+        """The `source` of the mounts and middleware that are declared next."""
         self._labels: dict[Unit, list[str]] = {}
 
     # Declaring.
 
     def declare(self, declaration: Declaration) -> None:
+        if self.source and isinstance(declaration, Mount | Use):
+            declaration = replace(declaration, source=self.source)
         self.declared.setdefault(declaration)
 
     def endpoint(
@@ -58,6 +67,7 @@ class Reader(Tracer):
         handler: Handler,
         at: Call | Declared,
         middleware: Iterable[str] = (),
+        action: Action | None = None,
     ) -> None:
         """Declare an endpoint for each method, at a call or symbol of this file."""
         line, source = (at.line, at.source) if isinstance(at, Call) else (at.symbol.name_line, at.index)
@@ -69,7 +79,9 @@ class Reader(Tracer):
         lines = (line, inline.start_line, inline.end_line) if inline else (line, 0, 0)
         chain, source_id = (*middleware, *handler.wrappers), public_id(self.unit.declared(source))
         for method in methods:
-            self.declared.setdefault(Endpoint(router, method.upper(), path, handler.id, chain, source_id), lines)
+            self.declared.setdefault(
+                Endpoint(router, method.upper(), path, handler.id, chain, source_id, action), lines
+            )
 
     def key(self, thing: Made | Passed | Declared) -> str:
         """Return the key of the router that a call makes, a parameter takes or a symbol is."""
@@ -105,6 +117,18 @@ class Reader(Tracer):
             if getattr(bindings[0].value, "name", None) in names
         }
         return renamed.union(names)
+
+    @cached_property
+    def _next_calls(self) -> dict[int, int]:
+        receivers = (receiver_of(self.unit.facts, call) for call in self.unit.facts.calls)
+        return {each.call: index for index, each in enumerate(receivers) if isinstance(each, Result)}
+
+    def calls_after(self, index: int) -> list[Call]:
+        """Return the calls that are chained to one of this file's, as in `first().second().third()`."""
+        found = []
+        while (index := self._next_calls.get(index, NONE)) != NONE:
+            found.append(self.unit.facts.calls[index])
+        return found
 
     @cached_property
     def decorated(self) -> dict[int, Declared]:

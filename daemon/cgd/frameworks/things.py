@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from cgd.facts import Call, Expr
+from cgd.facts import RECEIVER, Call, Expr
 from cgd.semantics.values import Class, Declared, Function, Unit, Value
 
 
@@ -47,10 +47,25 @@ class Passed:
     function: Declared
     index: int
 
+    @property
+    def declared_type(self) -> Expr:
+        symbol = self.function.symbol
+        if self.index == RECEIVER:
+            return symbol.subject
+        return symbol.parameters[self.index].type if self.index < len(symbol.parameters) else None
+
+
+@dataclass(slots=True)
+class Slot:
+    """Whatever a field or variable is assigned, where that is declared with one of a framework's types."""
+
+    symbol: Declared
+    type: str
+
 
 @dataclass(slots=True)
 class Attribute:
-    base: Made | Passed | Attribute
+    base: Made | Passed | Slot | Attribute
     name: str
 
 
@@ -59,8 +74,16 @@ class Listed:
     items: tuple[tuple[Unit, Expr], ...]
 
 
-Thing = Text | Outside | Made | Passed | Attribute | Listed | Value
+Thing = Text | Outside | Made | Passed | Slot | Attribute | Listed | Value
 Things = tuple[Thing, ...]
+
+
+def chain_to(made: Made) -> list[Made]:
+    """Return the calls that lead to one, each on the result of the last, ending with it."""
+    found = [made]
+    while bases := [e.base for e in found[-1].callees if isinstance(e, Attribute) and isinstance(e.base, Made)]:
+        found.append(bases[-1])
+    return found[::-1]
 
 
 def symbol_of(thing: Thing) -> Declared | None:

@@ -11,7 +11,8 @@ from cgd import facts
 from cgd.facts import Apply, Binding, Call, Defined, Expr, Intrinsic, Member, Role, scope_key
 from cgd.frameworks.framework import owners_of
 from cgd.frameworks.patterns import UNKNOWN
-from cgd.frameworks.things import Attribute, Listed, Made, Outside, Passed, Text, Thing, Things
+from cgd.frameworks.plain import plain
+from cgd.frameworks.things import Attribute, Listed, Made, Outside, Passed, Slot, Text, Thing, Things, symbol_of
 from cgd.link import keys
 from cgd.link.evaluate import Evaluator
 from cgd.link.memo import TooInvolvedError
@@ -33,6 +34,8 @@ def iterated(expression: Expr) -> Expr:
     match expression:
         case Intrinsic(name="element"):
             return expression.operands[0]
+        case facts.Item(index=None, otherwise=""):
+            return expression.base
         case Apply(callee=Member(name="__next__", base=Apply(callee=Member(base=iterable)))):
             return iterable
     return None
@@ -108,6 +111,7 @@ class Tracer:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise TooInvolvedError
+        expression = plain(unit.facts, expression)
         match expression:
             case None:
                 return ()
@@ -117,7 +121,8 @@ class Tracer:
                 return () if expression.text is None else (Text(expression.text),)
             case Member():
                 bases = self._trace(unit, expression.base)
-                return self._members(bases, expression.name) or self._linked(unit, expression)
+                found = self._members(bases, expression.name) or self._linked(unit, expression)
+                return found + self._extensions(unit, expression, found)
             case facts.Result():
                 return self._result(unit, expression.call)
             case facts.Imported() if owners_of(unit.family, expression.specifier):
@@ -138,6 +143,10 @@ class Tracer:
                 return self._trace(unit, expression.first) + self._trace(unit, expression.second)
             case facts.Fallback():
                 return self._trace(unit, expression.first) or self._trace(unit, expression.second)
+            case facts.InRole(role=Role.TYPE | Role.MACRO):
+                return self._held(self.linker.evaluate(unit, expression.expression, expression.role))
+            case Intrinsic(name=facts.GIVEN, operands=(Defined(symbol=function), facts.Literal(text=str(place)))):
+                return (Passed(self.linker.symbol_at(unit, function), int(place)),)
             case facts.Generic(base=inner) | facts.InRole(expression=inner):
                 return self._trace(unit, inner)
             case facts.InstanceOf(type=facts.Generic(base=facts.Builtin(name=name), arguments=(inner,))):
@@ -145,7 +154,8 @@ class Tracer:
                 return self._trace(unit, inner) if is_later else (Listed(((unit, inner),)),)
             case facts.Item(index=int(index)):
                 lists = [each for each in self._trace(unit, expression.base) if isinstance(each, Listed)]
-                return tuple(x for each in lists if index < len(each.items) for x in self._trace(*each.items[index]))
+                found = [x for each in lists if index < len(each.items) for x in self._trace(*each.items[index])]
+                return tuple(found) or self._typed(unit, expression)
             case Apply(callee=Member(base=left, name="__add__"), arguments=(right,)):
                 return self._sum(unit, (left, right), is_sure=True)
             case Intrinsic(name=facts.GROWN):
@@ -155,6 +165,13 @@ class Tracer:
             case Intrinsic() if expression.name in _TRANSPARENT:
                 return self._trace(unit, expression.operands[0])
         return self._linked(unit, expression)
+
+    def _extensions(self, unit: Unit, member: Member, found: Things) -> Things:
+        """The linker finds an extension method by its receiver's type, which a library's object may not show."""
+        if not isinstance(member, facts.Extended) or not any(isinstance(each, Attribute) for each in found):
+            return ()
+        functions = self.linker.values_of(self.linker.extensions_named(unit, member.written), Role.CALLABLE)
+        return tuple(each for each in functions if symbol_of(each))
 
     def _linked(self, unit: Unit, expression: Expr) -> Things:
         return self._held(self.linker.look_up(unit, expression, Role.VALUE))
@@ -178,7 +195,7 @@ class Tracer:
         for base in bases:
             if isinstance(base, Outside):
                 found.append(base if name == "default" else Outside(f"{base.name}.{name}"))
-            elif isinstance(base, Made | Passed | Attribute):
+            elif isinstance(base, Made | Passed | Slot | Attribute):
                 found.append(Attribute(base, name))
             elif not isinstance(base, Text | Listed):
                 found += self._held(self.linker.members(base, name, Role.VALUE | Role.CALLABLE))
@@ -198,14 +215,20 @@ class Tracer:
         return tuple(found)
 
     def _bound(self, unit: Unit, binding: Binding) -> Things:
-        is_plain = not binding.start and binding.symbol == facts.NONE and not binding.traits & facts.Bound.ALIAS
+        if iterated(binding.value) is not None:
+            return self._trace(unit, binding.value)
+        is_plain = binding.symbol == facts.NONE and not binding.traits & facts.Bound.ALIAS
         if is_plain and (place := self._parameters_of(unit).get(binding)):
             if unit is self._home and not place[1] and (iterable := self._looped_over(place[0])):
                 return self._turn(unit, iterable)
             return (Passed(self.linker.symbol_at(unit, place[0]), place[1]), *self._typed(unit, binding.value))
         if binding.holds is not None:
             return (*self._trace(unit, binding.holds), *self._typed(unit, binding.value))
-        return self._trace(unit, binding.value)
+        things = self._trace(unit, binding.value)
+        if binding.symbol == facts.NONE or type(binding.value) is not facts.InstanceOf:
+            return things
+        types = [each.name for each in things if isinstance(each, Outside) and owners_of(unit.family, each.name)]
+        return (*things, *(Slot(self.linker.symbol_at(unit, binding.symbol), each) for each in types))
 
     def _typed(self, unit: Unit, declared: Expr) -> Things:
         return tuple(each for each in self.linker.evaluate(unit, declared) if _is_own_instance(each))
@@ -217,10 +240,9 @@ class Tracer:
                 scope.names[parameter.name][0]: (index, place)
                 for index, symbol in enumerate(unit.facts.symbols)
                 if symbol.parameters
-                for ordinal in _SCOPES_WITH_PARAMETERS
-                if (scope := scopes.get(scope_key(symbol.id, ordinal)))
+                for own in [[scopes.get(scope_key(symbol.id, ordinal)) for ordinal in _SCOPES_WITH_PARAMETERS]]
                 for place, parameter in enumerate(symbol.parameters)
-                if parameter.name in scope.names
+                if (scope := next((each for each in own if each and parameter.name in each.names), None))
             }
         return self._parameters[unit]
 

@@ -5,7 +5,7 @@ and in one scope those with the closest subject. An extension whose subject only
 receiver is never linked, and keeps the call from counting as one that leaves the project.
 """
 
-from cgd.facts import NONE, Bound, Extended, Role
+from cgd.facts import NONE, Bound, Extended, Name, Role
 from cgd.link import keys
 from cgd.link.calls import Calls
 from cgd.link.lookup import seen_from_afar
@@ -37,6 +37,10 @@ class Extensions(Calls):
                 else:
                     is_unsure = is_unsure or any(each.unit.path for each in rivals)
         return () if is_unsure else members or misfits
+
+    def extensions_named(self, unit: Unit, name: Name) -> Group:
+        """Return the extensions in scope where a name is written, whatever they extend."""
+        return union(self._extensions_in_scope(unit, name.scope, name.name))
 
     @memoised
     def _extensions_in_scope(self, unit: Unit, index: int, name: str) -> tuple[Group, ...]:

@@ -10,6 +10,7 @@ import re
 from tree_sitter import Node
 
 from cgd.facts import (
+    RECEIVER,
     Bound,
     Calling,
     Concat,
@@ -25,8 +26,10 @@ from cgd.facts import (
     Role,
     Symbol,
     TypeOf,
+    given_at,
 )
 from cgd.languages.csharp.directives import Span
+from cgd.languages.csharp.expressions import first_known
 from cgd.languages.csharp.statements import Statements, initializer_of
 from cgd.languages.csharp.type_syntax import last_name
 from cgd.languages.csharp.words import AWAITED, BODILESS, CONSTRUCTOR, CONVERSION, EXPLICIT, INACTIVE, INDEXER
@@ -37,6 +40,7 @@ _DOC_REFERENCE = re.compile(r"""<\w+ +(?:cref|name|langword|href)=["']([^"']*)["
 _DOC_PARAMETER = re.compile(r"""<(?:param|typeparam|exception) +\w+=["']([^"']*)["'] *>""")
 _DOC_TAG = re.compile(r"</?[a-z]+(?: [^<>]*)?/?>")
 _LONGEST_HEADER = 2400
+_MOST_RETURNS = 8
 _USABLE = Role.VALUE | Role.CALLABLE
 
 
@@ -82,7 +86,7 @@ class Members(Statements):
         lines = html.unescape(_DOC_TAG.sub("", text.replace("<returns>", "Returns: "))).splitlines()
         return "\n".join(filter(None, map(str.strip, lines)))
 
-    def bind_member(self, name: str, value: Expr, index: int, roles: int = _USABLE) -> None:
+    def bind_member(self, name: str, value: Expr, index: int, roles: int = _USABLE, holds: Expr = None) -> None:
         """Bind a member in the current type. An explicit implementation is reached only through its interface."""
         symbol, owner = self.symbols[index], self.symbols[self.owner]
         is_static = "static" in symbol.modifiers or symbol.kind == "constant"
@@ -92,7 +96,7 @@ class Members(Statements):
             is_hidden = _is_private(symbol) and "partial" not in owner.modifiers  # Other files may hold parts.
             traits = Bound.STATIC * is_static | Bound.PRIVATE * is_hidden
             scope = owner.members if owner.flags & Is.TYPE else self.scope
-            self.bind(name, value, index, scope=scope, traits=traits, roles=roles)
+            self.bind(name, value, index, scope=scope, traits=traits, roles=roles).holds = holds
 
     def on_attribute(self, node: Node) -> Expr:
         """Its arguments are kept as those of a call, which makes no edge."""
@@ -128,7 +132,10 @@ class Members(Statements):
                 value = self.value(written, declared)
             # A constant's text says more than its type: a route's path, say.
             is_text = kind == "constant" and isinstance(value, Literal | Concat) and value.type == "String"
-            self.bind_member(self.word(name), value if is_text else declared, index)
+            is_computed = not is_text and isinstance(value, Literal | Concat | Name | Member | Intrinsic)
+            self.bind_member(
+                self.word(name), value if is_text else declared, index, holds=value if is_computed else None
+            )
         return None
 
     on_event_field_declaration = on_field_declaration
@@ -175,8 +182,7 @@ class Members(Statements):
             return None
         index = self.function(self.word(name), "method", node, name)
         symbol = self.symbols[index]
-        first = child_of(listed, "parameter") if listed else None
-        if first and symbol.parameters and "this" in self.modifiers(first):
+        if symbol.parameters and self._takes_receiver(listed):
             symbol.subject, symbol.parameters = symbol.parameters[0].type, symbol.parameters[1:]
             symbol.flags |= Is.UNBOUND
         elif self.extended:
@@ -186,6 +192,10 @@ class Members(Statements):
             traits = Bound.PRIVATE * _is_private(symbol)
             self.bind(symbol.name, Defined(index), index, scope=self.published, traits=traits, roles=Role.EXTENSION)
         return None
+
+    def _takes_receiver(self, listed: Node | None) -> bool:
+        first = child_of(listed, "parameter") if listed else None
+        return first is not None and "this" in self.modifiers(first)
 
     def on_extension_declaration(self, node: Node) -> Expr:
         receiver, own = child_of(node, "receiver_parameter"), self.symbols[self.owner].type_parameters
@@ -238,17 +248,21 @@ class Members(Statements):
         index = self.declare_member(text, kind, node, name, end, Is.OVERLOAD)
         symbol, outer = self.symbols[index], self.wanted
         symbol.modifiers += (BODILESS,) * (body is None and "partial" in symbol.modifiers)
-        with self.inside(index), self.block(node):
+        with self.inside(index) as returns, self.block(node):
             self.declare_type_parameters(node)
             symbol.result = self.declared_type(node.child_by_field_name("returns") or node.child_by_field_name("type"))
             symbol.parameters = self.parameters(node.child_by_field_name("parameters"))
+            if self._takes_receiver(node.child_by_field_name("parameters")) and symbol.parameters:
+                self.scopes[self.scope].names[symbol.parameters[0].name][0].holds = given_at(index, RECEIVER)
             if initializer is not None:
                 is_own = any(each.type == "this" for each in initializer.children)
                 callee = self.own_type if is_own else Intrinsic("base class", (self.own_type,))
                 arguments = child_of(initializer, "argument_list")
                 self.pass_arguments(self.call(callee, arguments or initializer, Calling.DELEGATE), arguments)
             self.wanted = Member(symbol.result, AWAITED) if "async" in symbol.modifiers else symbol.result
-            self.value(body, self.wanted)
+            returns.append(self.value(body, self.wanted))
+            if "static" in symbol.modifiers:
+                symbol.returned = first_known(returns[:_MOST_RETURNS])
             if kind == "property":
                 self._accessors(node, symbol.result)
         self.wanted = outer

@@ -58,9 +58,9 @@ class Statements(Expressions):
 
     on_using_statement = on_fixed_statement = on_catch_clause = on_for_statement
 
-    def _bind_local(self, name: Node | None, value: Expr) -> None:
+    def _bind_local(self, name: Node | None, value: Expr, holds: Expr = None) -> None:
         if name is not None and name.type == "identifier":
-            self.bind(self.word(name), value, start=name.start_byte)
+            self.bind(self.word(name), value, start=name.start_byte).holds = holds
         else:
             self.bind_designation(name, value)
 
@@ -69,7 +69,7 @@ class Statements(Expressions):
         for declarator in node.named_children:
             if declarator.type == "variable_declarator":
                 value = self.value(initializer_of(declarator), declared)
-                self._bind_local(declarator.named_child(0), declared or value)
+                self._bind_local(declarator.named_child(0), declared or value, declared and value)
         return None
 
     def on_catch_declaration(self, node: Node) -> Expr:

@@ -26,7 +26,7 @@ from cgd.facts import (
 )
 from cgd.languages.go import builds, names
 from cgd.languages.go.names import Operation
-from cgd.languages.go.statements import Statements
+from cgd.languages.go.statements import Statements, is_qualified
 from cgd.languages.go.syntax import parts
 from cgd.languages.go.types import BASIC, is_container, type_of
 from cgd.languages.walker import line_of, one_line, shortened
@@ -45,17 +45,22 @@ class _Declarations(Statements):
         super().__init__(source if source.endswith(b"\n") else source + b"\n")
         self._import_lines: list[tuple[str, int]] = []
         self._unnamed_imports: list[str] = []
+        self._initial: Expr = None
+        """The value of the last lone variable that was declared with another package's type."""
 
     def run(self) -> Facts:
         for tree in self.trees():
             self.visit(tree)
+        self.note_what_variables_hold()
         self.widen_called_variables()
         self.scopes[0].space = f"./{self.notes.setdefault('package', '')}"
         self.notes["imports"] = " ".join(self._unnamed_imports)
         for path, line in self._import_lines:
             used = [Literal("string", name) for name in sorted(self.imported_names[path])]
             self.mention(Intrinsic(Operation.FILES, (Imported(path), *used)), line, Edge.IMPORTS)
-        return self.finish(self.syntax_problem())
+        facts = self.finish(self.syntax_problem())
+        facts.stores = self.stores
+        return facts
 
     def on_package_clause(self, node: Node) -> Expr:
         if "package" not in self.notes and (name := parts(node)):
@@ -233,6 +238,7 @@ class _Declarations(Statements):
             values = self._values(spec, len(spelt), before)
             for name, value in zip(spelt, values, strict=False):
                 self.bind_local(name, value)
+            self._hold_initial(spelt, self.scope)
             return values
         signature = f"{'var' if kind == 'variable' else 'const'} {self._header(spec)}"
         doc = self.doc(span)
@@ -244,7 +250,14 @@ class _Declarations(Statements):
             values = self._values(spec, len(spelt), before)
         for name, value, index in zip(spelt, values, symbols, strict=False):
             self._bind_declared(name, value, index)
+        self._hold_initial(spelt, 0)
         return values
+
+    def _hold_initial(self, spelt: list[str], scope: int) -> None:
+        if self._initial is not None:
+            for binding in self.scopes[scope].names.get(spelt[0], ()):
+                binding.holds = self._initial
+            self._initial = None
 
     def _header(self, spec: Node) -> str:
         """Return a specification's first line, since a table or function may follow."""
@@ -262,6 +275,7 @@ class _Declarations(Statements):
             self._assertion(declared, values[0])
         if declared is BASIC["string"]:  # Its text is worth more than its type.
             return [value or declared for value in values]
+        self._initial = values[0] if count == 1 and is_qualified(declared) else None
         return [declared] * count
 
     def _assertion(self, interface: Expr, value: Expr) -> None:

@@ -6,21 +6,29 @@ adds to the functions that a variable may hold.
 
 from tree_sitter import Node
 
-from cgd.facts import Defined, Expr, Guard, Intrinsic, Is, Item, Name
+from cgd.facts import Defined, Expr, Guard, InstanceOf, Intrinsic, Is, Item, Member, Name, Result, Sequence
 from cgd.languages.builder import either
 from cgd.languages.go.expressions import Expressions
-from cgd.languages.go.names import NEXT_RESULT, Operation
+from cgd.languages.go.names import NEXT_RESULT, Operation, is_exported
 from cgd.languages.go.syntax import parts
 from cgd.languages.walker import last_line_of, line_of, one_line
 
 _LONGEST_CONDITION = 120
+_MOST_VALUES = 8
 _CALLS = ("call_expression", "type_conversion_expression")
+
+
+def is_qualified(value: Expr) -> bool:
+    """Whether a declared type, or the first of several, is another package's, as a library's router is."""
+    first = value.items[0] if type(value) is Sequence else value
+    return type(first) is InstanceOf and type(first.type) is Member
 
 
 class Statements(Expressions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._assigned: dict[Name, list[Expr]] = {}
+        self.stores: list[tuple[Expr, Expr]] = []
 
     def on_block(self, node: Node) -> Expr:
         outer = self.open_block()
@@ -45,6 +53,17 @@ class Statements(Expressions):
                 self.bind_local(name, value)
             self.visit_children(body)
             self.close_block(outer)
+            if self.returns:
+                self.symbols[index].returned = either(self.returns[-_MOST_VALUES:])
+
+    def on_return_statement(self, node: Node) -> Expr:
+        if not is_qualified(self.symbols[self.owner].result):
+            self.visit_children(node)
+            return None
+        values = [self.visit(each) for listed in parts(node) for each in parts(listed)]
+        if values and values[0] is not None:
+            self.returns.append(values[0] if len(values) == 1 else Sequence((values[0],)))
+        return None
 
     def values_for(self, count: int, listed: Node | None) -> list[Expr]:
         """Visit the right side of a declaration, and return a value for each of its names."""
@@ -76,7 +95,22 @@ class Statements(Expressions):
             for target, value in zip(targets, values, strict=True):
                 if type(target) is Name and self.is_local_variable(target):
                     self._assigned.setdefault(target, []).append(value)
+                elif type(target) in (Name, Member) and self._is_made_elsewhere(value):
+                    self.stores.append((target, value))
         return None
+
+    def _is_made_elsewhere(self, value: Expr) -> bool:
+        """Whether a value, or the variable that it names, comes from an exported function or method."""
+        if type(value) is Name and self.is_local_variable(value):
+            value = self.scopes[value.scope].names[value.name][0].value
+        callee = self.calls[value.call].callee if type(value) is Result else None
+        return type(callee) is Member and is_exported(callee.name)
+
+    def note_what_variables_hold(self) -> None:
+        for name, values in self._assigned.items():
+            binding = self.scopes[name.scope].names[name.name][0]
+            if is_qualified(binding.value):
+                binding.holds = either([binding.holds, *values[:_MOST_VALUES]])
 
     def widen_called_variables(self) -> None:
         """After `f := a` and `f = b`, a call of `f` may reach either."""

@@ -70,12 +70,12 @@ class PhpWalker(Flow):
             symbol.decorators = tuple(self.visit(each) for group in groups for each in parts(group))
         return index
 
-    def _bind_member(self, index: int, value: Expr, roles: int) -> None:
+    def _bind_member(self, index: int, value: Expr, roles: int, holds: Expr = None) -> None:
         symbol = self.symbols[index]
         if self.own_class != NONE:
             traits = Bound.PRIVATE * ("private" in symbol.modifiers and self.symbols[self.own_class].kind != "trait")
             scope = self.symbols[self.own_class].members
-            self.bind(symbol.name, value, index, scope=scope, traits=traits, roles=roles)
+            self.bind(symbol.name, value, index, scope=scope, traits=traits, roles=roles).holds = holds
 
     def on_attribute(self, node: Node) -> Expr:
         """Its arguments are kept as those of a call, which makes no edge."""
@@ -186,15 +186,14 @@ class PhpWalker(Flow):
         for index, initial in self._elements(node, "property_element", "property" if hooks else "field"):
             with self.inside(index):
                 declared = self.declared_type(node.child_by_field_name("type"))
-                for each in initial:
-                    self.visit(each)
+                texts = [value for value in map(self.visit, initial) if isinstance(value, Literal)]
                 for hook in parts(hooks) if hooks else ():
                     with self.inside(scope=self.new_scope(parent=NONE)):
                         self.bind("$value", declared)
                         self._parameters(hook, "")
                         self.visit_field(hook, "body")
             documented = hints.get(self.symbols[index].name) or hints.get("")
-            self._bind_member(index, _preferring(documented, declared), Role.VALUE)
+            self._bind_member(index, _preferring(documented, declared), Role.VALUE, either(texts))
         return None
 
     def on_const_declaration(self, node: Node) -> Expr:

@@ -16,6 +16,8 @@ ELEMENT: Final = "$__element"
 """The property of the prelude's iterables that has the type of their values."""
 MAGIC: Final = Role.MACRO
 """The role of a method that only `@method` declares, which any real one comes before."""
+NAMESPACE: Final = "namespace"
+"""The note of the last space that a file publishes in."""
 NAMES: Final = frozenset(("name", "qualified_name", "relative_name", "relative_scope"))
 _IMPORTED_AS = {"function": Role.CALLABLE, "const": Role.VALUE}
 
@@ -47,6 +49,7 @@ class Names(Walker):
         name = node.child_by_field_name("name")
         self._namespace, self._imports = f"{self.text(name)}\\" if name else "", {}
         self._published = self.new_scope(0, parent=NONE, space=self.text(name).lower()) if name else 0
+        self.notes[NAMESPACE] = self.text(name).lower() if name else ""
         return self.visit_field(node, "body")
 
     def on_namespace_use_declaration(self, node: Node) -> Expr:

@@ -160,6 +160,9 @@ class Calls(Statements, ABC):
                 keywords.append((names.BLOCK, self.visit(inner)))
             elif node.type == "pair" and (keyword := self.word(inner)) is not None:
                 keywords.append((keyword, self.visit(node)))
+            elif node.type == "pair" and (value := node.child_by_field_name("value")):
+                keywords.append((names.PAIR, Sequence((self.visit(inner), self.visit(value)))))
+                spreads = True
             elif node.type in ("pair", "splat_argument", "hash_splat_argument", "forward_argument"):
                 self.visit(node)
                 spreads = True

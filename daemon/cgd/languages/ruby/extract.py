@@ -5,6 +5,7 @@ taken to be `M::A::B`, unless `A` is itself one of the modules around it, or bui
 """
 
 import re
+from zlib import crc32
 
 from tree_sitter import Node
 
@@ -236,6 +237,8 @@ class _Definitions(Methods):
             self.method_named(word, node)
         elif name in ("define_method", "define_singleton_method"):
             return self.method_from_block(node, static=here.static or name != "define_method")
+        elif name == "draw" and arguments and here.holder == NONE:
+            self.notes[names.DRAWS] = str(crc32(self.code))
         elif name in ("class_eval", "module_eval"):
             self.mark_dynamic()
         elif here.method is not None:

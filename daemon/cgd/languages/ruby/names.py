@@ -27,6 +27,10 @@ NAMESPACES: Final = "<namespaces>"
 
 BLOCK: Final = "&"
 """The keyword under which a call's block is kept."""
+PAIR: Final = "=>"
+"""Likewise a key and its value, where the key is no plain word."""
+DRAWS: Final = "draws"
+"""The note of a file that has `draw` run another in its midst. Any edit changes it, since the other sees all."""
 
 
 def constants_of(owner: str) -> str:

@@ -107,7 +107,7 @@ class RubyRules(Rules):
         ]
 
     def as_received(self, function: Function, call: Call) -> Call:
-        keywords = tuple(each for each in call.keywords if each[0] != names.BLOCK)
+        keywords = tuple(each for each in call.keywords if each[0] not in (names.BLOCK, names.PAIR))
         takes_keywords = any(
             each.takes & (Takes.KEYWORD_ONLY | Takes.KEYWORDS) for each in function.symbol.symbol.parameters
         )

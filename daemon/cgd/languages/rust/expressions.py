@@ -209,10 +209,10 @@ class Expressions(Patterns):
                 if (each.is_named and not each.is_extra) or each.type == "_":
                     declared = self.visit_field(each, "type") if each.type == "parameter" else None
                     value = declared or (wanted and ParameterOf(wanted, len(parameters)))
-                    self.pattern(
-                        each.child_by_field_name("pattern") if each.type == "parameter" else each, value, each.end_byte
-                    )
-                    parameters.append(Parameter("", declared))
+                    target = each.child_by_field_name("pattern") if each.type == "parameter" else each
+                    self.pattern(target, value, each.end_byte)
+                    name = self.text(target) if target and target.type == "identifier" else ""
+                    parameters.append(Parameter(name, declared))
             self.result = self.visit_field(node, "return_type")
             value = self.visit_as(node.child_by_field_name("body"), self.result)
             self.symbols[index].result = self.result or common([value, *returns])

@@ -9,16 +9,33 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from cgd.facts import NONE, Bound, Defined, Edge, Expr, Imported, InstanceOf, Is, Name, Parameter, Role, Sequence, Takes
+from cgd.facts import (
+    NONE,
+    Bound,
+    Defined,
+    Edge,
+    Expr,
+    Imported,
+    InstanceOf,
+    Is,
+    Literal,
+    Name,
+    Parameter,
+    Role,
+    Sequence,
+    Takes,
+)
 from cgd.languages.rust import conditions, terms
 from cgd.languages.rust.paths import parts, standard_of
+from cgd.languages.rust.patterns import common
 from cgd.languages.rust.terms import VALUES
 from cgd.languages.rust.uses import Header, Uses, is_public
-from cgd.languages.walker import last_line_of, line_of, literal
+from cgd.languages.walker import last_line_of, line_of
 
 _TEST_ATTRIBUTE = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|\w+_test)\b")
 _STARS = re.compile(r"^[ \t]*\* ?", re.MULTILINE)
 _LONGEST_DOC = 2000
+_LONGEST_ATTRIBUTE = 400
 _COMMENTS = ("line_comment", "block_comment")
 
 
@@ -135,7 +152,7 @@ class Items(Uses):
             symbol.container = None
         if header.first is not None:
             symbol.start_line = line_of(header.first)
-            symbol.decorators = tuple(literal("str", text) for text in header.attributes)
+            symbol.decorators = tuple(Literal("str", text[:_LONGEST_ATTRIBUTE]) for text in header.attributes)
         return index
 
     def is_for_tests(self, header: Header) -> int:
@@ -198,13 +215,15 @@ class Items(Uses):
         self.bind_declared(index, Defined(index), Role.CALLABLE if is_member else VALUES, node, header)
         if (kind := header.attribute("proc_macro")) is not None and not kind.startswith("_derive"):
             self.bind(symbol.name, Defined(index), index, roles=Role.MACRO)
-        with self.inside(index, self.new_scope(index, parent=self.code_scope())):
+        with self.inside(index, self.new_scope(index, parent=self.code_scope())) as returns:
             self.generics(node, index)
             self._parameters(index, node.child_by_field_name("parameters"))
             symbol.result = self.result = self.visit_field(node, "return_type")
             if "async " in symbol.signature.partition("fn ")[0]:
                 symbol.result = standard_of("Future", symbol.result)
-            self.visit_as(node.child_by_field_name("body"), self.result)
+            value = self.visit_as(node.child_by_field_name("body"), self.result)
+            if type(self.result) is InstanceOf:
+                symbol.returned = common([value, *returns])
 
     def _parameters(self, index: int, listed: Node | None) -> None:
         symbol = self.symbols[index]
@@ -239,8 +258,10 @@ class Items(Uses):
         wrapper, self.static_wrapper = self.static_wrapper, ""
         with self.inside(index, self.code_scope()):
             declared = self.visit_field(node, "type")
-            self.visit_as(value, declared)
+            initial = self.visit_as(value, declared)
         self.static_wrapper = wrapper
+        if type(initial) is Literal and initial.type == "str":  # Its text says more than its type.
+            declared = initial
         self.bind_declared(index, standard_of(wrapper, declared) if wrapper else declared, VALUES, node, header)
 
     def _macro(self, node: Node, header: Header) -> None:

@@ -101,14 +101,18 @@ class Patterns(Paths):
         holes = self.holes
         declared = self.visit_field(node, "type")
         is_partial = self.holes != holes
-        value = self.visit_as(node.child_by_field_name("value"), declared)
+        value = initial = self.visit_as(node.child_by_field_name("value"), declared)
         self.visit_field(node, "alternative")
         if declared is not None:
             value = Intrinsic("annotated", (declared, value)) if is_partial else declared
         target = node.child_by_field_name("pattern")
         self.pattern(target, value, node.end_byte)
-        if (declared is None or is_partial) and target is not None and target.type == "identifier":
-            self.unfinished.update(self.scopes[self.scope].names.get(self.text(target), [])[-1:])
+        if target is not None and target.type == "identifier":
+            for binding in self.scopes[self.scope].names.get(self.text(target), [])[-1:]:
+                if declared is None or is_partial:
+                    self.unfinished.add(binding)
+                else:
+                    binding.holds = initial
         return None
 
     def on_let_condition(self, node: Node) -> Expr:

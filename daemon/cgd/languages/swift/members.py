@@ -16,12 +16,15 @@ from cgd.facts import (
     Expr,
     InstanceOf,
     Is,
+    Name,
     Parameter,
     Result,
     Role,
     Takes,
     TypeOf,
+    given_at,
 )
+from cgd.languages.builder import either
 from cgd.languages.swift.expressions import parts
 from cgd.languages.swift.statements import LOCAL, Statements
 from cgd.languages.swift.type_syntax import TYPES, container
@@ -30,6 +33,7 @@ from cgd.languages.typed import child_of_type, children_of_type
 from cgd.languages.walker import last_line_of, line_of, one_line
 
 ACCESS = frozenset({"private", "fileprivate", "internal", "package", "public", "open"})
+_MOST_RETURNS = 8
 _BODIES = (
     "function_body",
     "computed_property",
@@ -158,11 +162,12 @@ class Members(Statements):
             self.bind_declared(index, Defined(index), LOCAL, f"#{self.word(name)}")
         symbol, outer = self.symbols[index], self.receiver
         scope, self.receiver = self._enter_member(index)
-        with self.inside(index, scope):
+        with self.inside(index, scope) as returns:
             self.declare_generics(node)
             symbol.parameters = self._parameters(node)
             symbol.result = self.this if keyword == INIT else self.type_in(node)
             self.body(child_of_type(node, "function_body"), symbol.result)
+            symbol.returned = symbol.result and either(returns[:_MOST_RETURNS])
             self._accessors(child_of_type(node, "computed_property"), symbol.result)
         self.receiver = outer
         return None
@@ -179,9 +184,10 @@ class Members(Statements):
                 is_rest = child_of_type(child, "...") is not None
                 takes = (Takes.POSITION_ONLY if is_bare else Takes.KEYWORD_ONLY) | Takes.REST * is_rest
                 found.append(Parameter(name if is_bare else label, declared, takes))
-                self.bind(
-                    name, container("Array", declared) if is_rest else declared, start=child.end_byte, roles=LOCAL
-                )
+                value = container("Array", declared) if is_rest else declared
+                binding = self.bind(name, value, start=child.end_byte, roles=LOCAL)
+                if name != found[-1].name:
+                    binding.holds = given_at(self.owner, len(found) - 1)
             elif found and node.field_name_for_child(place) == "default_value":
                 found[-1].takes |= Takes.OPTIONAL
                 self.visit_as(child, found[-1].type)
@@ -225,6 +231,8 @@ class Members(Statements):
         declared = self.visit(group.get("type_annotation"))
         initial = self.visit_as(group.get("value"), declared)
         value = self.shared(declared or initial)
+        if declared and value is not declared and isinstance(value, Name):
+            self.scopes[value.scope].names[value.name][0].holds = initial
         self._accessors(group.get("computed_property") or group.get("willset_didset_block"), value)
         return value
 

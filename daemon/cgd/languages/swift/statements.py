@@ -19,6 +19,7 @@ from cgd.facts import (
     ParameterOf,
     Role,
     TypeOf,
+    given_at,
 )
 from cgd.languages.builder import either
 from cgd.languages.swift.expressions import Expressions, parts
@@ -221,7 +222,8 @@ class Statements(Expressions):
             result = self.type_in(header)
             self.body(node, result or (expected and Apply(expected)))
             for place in range(self.shorthands):
-                self.bind(f"${place}", _given(expected, place, self.shorthands), roles=LOCAL)
+                binding = self.bind(f"${place}", _given(expected, place, self.shorthands), roles=LOCAL)
+                binding.holds = given_at(index, place)
             symbol.result = result or either(returns)
             symbol.modifiers = () if header or not self.shorthands else (ANY_ARITY,)
         self.shorthands = outer
