@@ -28,6 +28,9 @@ class Home:
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             os.makedirs(self.logs, mode=0o700, exist_ok=True)
+            for private in (self.logs, os.path.join(self.folder, "indexes")):  # As after a restore from a backup.
+                if os.path.isdir(private) and os.stat(private).st_mode & 0o077:
+                    os.chmod(private, 0o700)
         except OSError as error:
             raise self.unusable(error) from error
 

@@ -50,7 +50,7 @@ def check_entries(home: Home, root: Path) -> list[Check]:
         for editor in EDITORS.values()
         for scope in SCOPES
         for path in editor.files(scope, root)
-        if mentions(path, SHIM)
+        if mentions(path, SHIM, scope, root)
     ]
     for target, scope, path in dict.fromkeys(places + [(each.target, each.scope, each.path) for each in recorded]):
         checks += _check_file(home, target, scope, path, {each.name: each for each in recorded if each.path == path})
@@ -88,7 +88,7 @@ def _check_endpoint(home: Home, entry: Entry, endpoint: Endpoint, cure: str) -> 
     """The token is sent only to where the daemon says that it listens."""
     state, where = Client(home=home.folder).ask(Http()), f"{entry.name} in {entry.path}"
     try:
-        text = TextFile.read(Path(entry.path)).text
+        text = entry.read().text
         if entry.put(text, Trace()) != text or not endpoint.url.startswith(f"{state.url}/"):
             return Check(entry.target, False, f"{where} is gone, or has another address or token", cure)
         if not state.listening:

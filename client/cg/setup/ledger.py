@@ -46,12 +46,12 @@ class Ledger(msgspec.Struct):
             raise OperationError(f"{file.path} is damaged ({error}). Move it away, and run `cg install`.") from error
 
     def would_change(self, part: Part, *, remove: bool) -> bool:
-        file = TextFile.read(Path(part.path))
+        file = part.read()
         return self._edited(part, file, remove)[0] != file.text
 
     def apply(self, part: Part, *, remove: bool) -> bool:
         """Put a part in its file or take it out, and return whether the file changed."""
-        file, real = TextFile.read(Path(part.path)), os.path.realpath(part.path)
+        file, real = part.read(), os.path.realpath(part.path)
         text, trace = self._edited(part, file, remove)
         changed = text != file.text
         holds_token = isinstance(part, Entry) and part.endpoint is not None and not remove

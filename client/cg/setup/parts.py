@@ -8,14 +8,17 @@ a field may be added but never renamed.
 import json
 import os
 import re
+from pathlib import Path
 from typing import Any, ClassVar
 
 import msgspec
 
+from cg.protocol.errors import OperationError
 from cg.protocol.http import ADDRESS, token_in
 from cg.setup import blocks, jsonc, toml_tables
 from cg.setup.editors import EDITORS, Editor, Layout, Scope
 from cg.setup.jsonc import MalformedError
+from cg.text_files import TextFile
 
 SHIM = "cg-mcp"
 
@@ -67,6 +70,12 @@ class _Part(msgspec.Struct, kw_only=True, tag_field="kind"):
     @property
     def editor(self) -> Editor:
         return EDITORS[self.target]
+
+    def read(self) -> TextFile:
+        if self.scope == "project" and leaves_project(self.path, self.project):
+            real = os.path.realpath(self.path)
+            raise OperationError(f"{self.path} leads to {real}, which is not the project's. It was left alone.")
+        return TextFile.read(Path(self.path))
 
     @property
     def identity(self) -> tuple[str, ...]:
@@ -191,6 +200,12 @@ class Permissions(_Part, tag="permissions"):
 
 
 Part = Entry | Instructions | Permissions
+
+
+def leaves_project(path: str | Path, project: str | Path) -> bool:
+    """Whether links, which come with a clone, lead from a project's file to one that is not the project's."""
+    real, top = Path(os.path.realpath(path)), os.path.realpath(project)
+    return not real.is_relative_to(top) or ".git" in map(str.lower, real.relative_to(top).parts)
 
 
 def shim_entries(editor: Editor, path: str, text: str) -> dict[str, Launch]:

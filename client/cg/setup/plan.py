@@ -19,7 +19,7 @@ from cg.protocol.home import Home
 from cg.protocol.names import path_to_text
 from cg.setup.editors import EDITORS, Editor, Scope
 from cg.setup.ledger import Ledger
-from cg.setup.parts import SHIM, Endpoint, Entry, Instructions, Launch, Part, Permissions
+from cg.setup.parts import SHIM, Endpoint, Entry, Instructions, Launch, Part, Permissions, leaves_project
 from cg.setup.programs import program, writable
 
 SERVER = "codegraphd"
@@ -78,7 +78,7 @@ class Project:
         for editor in EDITORS.values():
             for each in SCOPES:
                 for part in self._parts(editor, each, _DEFAULT_TOOLSETS):
-                    if mentions(Path(part.path), SERVER):
+                    if mentions(Path(part.path), SERVER, each, self.root):
                         found.setdefault(part.identity, part)
         return [part for part in found.values() if part.target in (targets or EDITORS) and scope in (None, part.scope)]
 
@@ -123,8 +123,10 @@ class Project:
         return Endpoint(f"{self.http_url}/mcp?{query}", writable(self.home.http_token))
 
 
-def mentions(path: Path, word: str) -> bool:
+def mentions(path: Path, word: str, scope: Scope, root: Path) -> bool:
     """Whether a file is any of our business. One that is not may be as broken as it likes."""
+    if scope == "project" and leaves_project(path, root):
+        return False
     with suppress(OSError):
         return path.is_file() and word.encode() in path.read_bytes()
     return False

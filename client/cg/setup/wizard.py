@@ -28,7 +28,6 @@ from cg.setup.editors import Scope
 from cg.setup.ledger import Ledger, updating
 from cg.setup.parts import Part
 from cg.setup.plan import Project
-from cg.text_files import TextFile
 
 _QUESTIONS = {
     "entry": "Write the entries?",
@@ -112,7 +111,7 @@ class Wizard:
             change = Change(part.target, part.kind, part.path, part.snippet(""))
             steps.append((part, change))
             try:
-                change.text = part.snippet(TextFile.read(Path(part.path)).text)
+                change.text = part.snippet(part.read().text)
                 if not project.ledger.would_change(part, remove=remove):
                     change.state = "unchanged"
             except OperationError as error:

@@ -1,24 +1,26 @@
 """The workspace's files, as a model or a part names them.
 
 Invariant: nothing outside the workspace, in git's own folder or in the map's is read, whatever links
-lead there.
+lead there. Nor is an ignored file, unless the user's own settings allow it: parts may come with a clone.
 """
 
 import hashlib
 import os
 import re
 import stat
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from cg.protocol.errors import UsageError
 from cg.protocol.names import path_to_os, path_to_text
+from cgd.confined import open_file
 from cgd.projectmap.folder import MapFolder
 from cgd.source import is_binary
 
 _LARGEST_FILE = 64 << 20
 _HEAD_BYTES = 4096
 _LONGEST_PATH = 4096
+_IGNORED = "is ignored or excluded, and only the user can allow it, with `cg config set map.allow_ignored PATTERN`"
 _DRIVE = re.compile(r"[A-Za-z]:/")
 
 
@@ -35,7 +37,8 @@ def hash_of(content: bytes) -> str:
 
 
 class Files:
-    def __init__(self, folder: MapFolder) -> None:
+    def __init__(self, folder: MapFolder, is_allowed: Callable[[str], bool]) -> None:
+        self._is_allowed = is_allowed
         self._root = folder.root
         self._map = folder.root / path_to_os(folder.name)
 
@@ -69,7 +72,10 @@ class Files:
             status = file.stat()
             if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
                 raise UnreadableError(path, "is not a plain file of at most 64 MiB")
-            with open(file, "rb") as stream:
+            inner = path_to_text(str(file.relative_to(self._root)))
+            if not self._is_allowed(inner):
+                raise UnreadableError(path, _IGNORED)
+            with open_file(self._root, inner) as stream:
                 content = stream.read(most)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             raise UnreadableError(path, "does not exist") from None

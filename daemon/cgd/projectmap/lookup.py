@@ -80,7 +80,7 @@ def model_notes(stored: Map, path: str, symbol_name: str | None = None) -> list[
     found = stored.events.of_file(path)
     if symbol_name:
         found = [each for each in found if re.search(rf"(?<!\w){re.escape(symbol_name)}(?!\w)", text_of(each))]
-    now = Files(stored.folder).hash(path) if found else None
+    now = Files(stored.folder, is_allowed=path.__eq__).hash(path) if found else None
     return [
         ModelNote(id=each.id, theme=each.theme, description=each.description, outdated=each.file_hash != now)
         for each in found

@@ -14,7 +14,9 @@ from cgd.projectmap.files import Files
 from cgd.projectmap.parts import Parts
 from cgd.projectmap.store import Batch, Map
 from cgd.source import decode
+from cgd.store.read.listing import is_listed
 from cgd.store.snapshot import Snapshot
+from cgd.workspace.listing.choice import Patterns
 from cgd.workspace.settings.schema import Settings
 
 GET_BATCH: dict[BatchKind, str] = {"normal": "map_get_batch()", "recovery": "map_recover_get_batch()"}
@@ -72,7 +74,10 @@ class Scan:
         self.events = stored.events
         self.settings = settings
         self.snapshot = snapshot
-        self.files = Files(stored.folder)
+        allowed = Patterns(settings.map_allow_ignored)
+        self.files = Files(
+            stored.folder, lambda path: is_listed(snapshot, path) or bool(allowed.matching(path, is_folder=False))
+        )
         self.notes: list[str] = []
         self._skipped: dict[str, None] = {}
 

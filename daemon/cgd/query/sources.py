@@ -4,7 +4,7 @@ Invariant: a line is quoted only from bytes that have the indexed hash, so a lin
 text always belong together.
 """
 
-from cg.protocol.names import path_to_os
+from cgd.confined import read_file
 from cgd.source import decode
 from cgd.store.database import content_hash
 from cgd.store.read import files
@@ -65,14 +65,8 @@ class Sources:
         return text + shorten(arguments.strip(), room) if room > 0 else text
 
     def _read(self, path: str) -> list[str] | None:
-        file = self._snapshot.root / path_to_os(path)
-        try:
-            if not file.is_file():  # Reading a pipe that took its name would never end.
-                return None
-            content = file.read_bytes()
-        except OSError:
-            return None
-        if content_hash(content) != files.indexed_hash(self._snapshot, path):
+        content = read_file(self._snapshot.root, path)
+        if content is None or content_hash(content) != files.indexed_hash(self._snapshot, path):
             return None
         return decode(content).split("\n")
 

@@ -27,6 +27,7 @@ from cgd.embeddings.embedder import Embedder
 from cgd.server.connections import accept_forever
 from cgd.server.service import Service
 from cgd.server.supervision import Notifier, handed_socket
+from cgd.server.text import printable
 from cgd.workspace.manager import open_workspaces
 
 log = logging.getLogger(__name__)
@@ -106,13 +107,20 @@ def _explanation(error: BaseException) -> OperationError | None:
     return error if isinstance(error, OperationError) else None
 
 
+class _PrintableFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
 def _start_logging(home: Home) -> None:
     try:
         file = RotatingFileHandler(home.log, "a", _LOG_BYTES, _OLD_LOGS, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise home.unusable(error) from error
     handlers: list[logging.Handler] = [file, logging.StreamHandler()] if sys.stderr.isatty() else [file]
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=handlers)
+    for handler in handlers:
+        handler.setFormatter(_PrintableFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(handlers=handlers)
     logging.getLogger("cgd").setLevel(logging.INFO)
     logging.captureWarnings(True)
 

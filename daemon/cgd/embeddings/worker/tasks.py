@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from cg.protocol.names import path_to_os
+from cgd.confined import read_file
 from cgd.embeddings.jobs import Embedded, Near, Nearest, Question
 from cgd.embeddings.worker.model import EmbeddingError, Model
 from cgd.embeddings.worker.pieces import Piece, pieces_of
@@ -102,11 +102,8 @@ class Work:
         return files, False
 
     def _source(self, path: str, content_hash: bytes) -> str | None:
-        file = self.root / path_to_os(path)
-        with contextlib.suppress(OSError):
-            if file.is_file() and database.content_hash(content := file.read_bytes()) == content_hash:
-                return decode(content)
-        return None
+        content = read_file(self.root, path)
+        return decode(content) if content is not None and database.content_hash(content) == content_hash else None
 
     @contextlib.contextmanager
     def _index(self) -> Iterator[Snapshot]:

@@ -3,11 +3,11 @@
 Invariant: a folder's name alone proves nothing. The package that holds it must depend on the framework.
 """
 
-import json
 import posixpath
 from collections.abc import Iterable
 from typing import ClassVar
 
+from cgd.documents import load_json
 from cgd.frameworks.declarations import VERBS, Router
 from cgd.frameworks.framework import Framework
 from cgd.frameworks.patterns import from_brackets
@@ -39,7 +39,7 @@ class FileRoutes(Framework):
         if any(reader.linker.exists(posixpath.join(folder, name)) for name in self.configurations):
             return True
         try:
-            manifest = json.loads(reader.linker.read(posixpath.join(folder, "package.json")) or "{}")
+            manifest = load_json(reader.linker.read(posixpath.join(folder, "package.json")) or "{}")
         except ValueError:  # `cg status` tells of it.
             return False
         tables = [manifest.get(each) for each in ("dependencies", "devDependencies")] if type(manifest) is dict else []

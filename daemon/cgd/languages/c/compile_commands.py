@@ -4,10 +4,10 @@ Invariant: the file only refines. Its paths are those of the machine that made i
 root among them is found from the files that it names.
 """
 
-import json
 import posixpath
 import re
 
+from cgd.documents import load_json
 from cgd.semantics.resolver import Resolver
 
 NAME = "compile_commands.json"
@@ -31,7 +31,7 @@ def include_folders(resolver: Resolver, path: str) -> tuple[str, ...]:
 def _entries(text: str) -> list[tuple[str, list[str]]]:
     """Return each compiled file with its include folders."""
     try:
-        commands = json.loads(text)
+        commands = load_json(text)
         if not isinstance(commands, list):
             raise ValueError("it is not a list")
         return [_entry(each["directory"], each["file"], each.get("command") or each["arguments"]) for each in commands]

@@ -58,6 +58,10 @@ def sides(node: Node) -> tuple[Node, Node]:
     return node.children[0], node.children[-1]
 
 
+def pairs_in(keywords: Node | None) -> list[tuple[Node, Node]]:
+    return [sides(each) for each in parts(keywords) if each.type == "pair"]
+
+
 class Expressions(Walker, ABC):
     def __init__(self, source: bytes) -> None:
         super().__init__(source, "elixir")
@@ -80,8 +84,8 @@ class Expressions(Walker, ABC):
 
     def options(self, node: Node | None) -> dict[str, Node]:
         """Return the pairs of a keyword list, with or without brackets."""
-        pairs = parts(child(node, "keywords") if node and node.type != "keywords" else node)
-        return {self.text(each.children[0]).strip(' \n\t:"'): each.children[-1] for each in pairs}
+        pairs = pairs_in(child(node, "keywords") if node and node.type != "keywords" else node)
+        return {self.text(key).strip(' \n\t:"'): value for key, value in pairs}
 
     # Modules.
 
@@ -300,7 +304,7 @@ class Expressions(Walker, ABC):
         block = child(node, "do_block")
         has_keywords = bool(listed) and listed[-1].type == "keywords" and block is None
         arguments = (*piped, *map(self.visit, listed[: len(listed) - has_keywords]))
-        pairs = [sides(each) for each in parts(listed[-1])] if has_keywords else []
+        pairs = pairs_in(listed[-1]) if has_keywords else []
         keywords = [(self.text(key).strip(' \n:"'), self.visit(value)) for key, value in pairs]
         if block is not None:
             index = self.declare("do", "function", block, flags=Is.HIDDEN)

@@ -4,10 +4,10 @@ Invariant: a file of any shape reads as far as it makes sense.
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from cgd.documents import load_toml
 from cgd.semantics.packages import Package, Requirement
 
 REQUIREMENTS = "requirements.txt"
@@ -18,8 +18,8 @@ def package(name: str, text: str) -> Package | None:
     if name == REQUIREMENTS:
         return Package(None, tuple(_written(text.splitlines(), {})))
     try:
-        manifest = tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
+        manifest = load_toml(text)
+    except ValueError:
         return None
     project, poetry = _table(manifest, "project"), _table(manifest, "tool", "poetry")
     lists = [

@@ -7,9 +7,9 @@ repository is used only if it has a manifest that would install it.
 
 import posixpath
 import sys
-import tomllib
 from typing import Any
 
+from cgd.documents import load_toml
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import External, Module, Space, Unit, Values
@@ -124,8 +124,8 @@ def _source_roots(resolver: Resolver, project: str) -> tuple[str, ...]:
 
 def _configured_roots(text: str) -> list[str]:
     try:
-        tool = tomllib.loads(text).get("tool")
-    except tomllib.TOMLDecodeError:
+        tool = load_toml(text).get("tool")
+    except ValueError:
         return []
     packages = _strings(tool, "hatch", "build", "targets", "wheel", "packages")
     return [

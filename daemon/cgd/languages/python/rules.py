@@ -5,9 +5,9 @@ Invariant: members are looked up in the order of the C3 linearisation, as the in
 
 import builtins
 import posixpath
-import tomllib
 from collections.abc import Sequence
 
+from cgd.documents import load_toml
 from cgd.facts import Expr, Imported, Member, Role
 from cgd.languages.python import distributions, modules
 from cgd.semantics.packages import Package
@@ -62,8 +62,8 @@ class PythonRules(Rules):
         if name == distributions.REQUIREMENTS:
             return None
         try:
-            tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
+            load_toml(text)
+        except ValueError as error:
             return f"not valid TOML ({error}), so the source folders that it names are not known"
         return None
 

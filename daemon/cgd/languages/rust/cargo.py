@@ -6,12 +6,12 @@ manifest of any shape reads as far as it makes sense.
 """
 
 import posixpath
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
+from cgd.documents import load_toml
 from cgd.semantics import packages
 from cgd.semantics.resolver import Resolver
 
@@ -29,8 +29,8 @@ class Package:
 
 def problem(text: str) -> str | None:
     try:
-        manifest = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        manifest = load_toml(text)
+    except ValueError as error:
         return f"not valid TOML ({error}), so the crate's name and dependencies are not known"
     if not isinstance(_table(manifest, "package").get("name"), str) and (
         "package" in manifest or "workspace" not in manifest
@@ -59,8 +59,8 @@ def _manifest(resolver: Resolver, folder: str) -> dict[str, Any]:
 
 def _read(resolver: Resolver, path: str) -> tuple[dict[str, Any]]:
     try:
-        return (tomllib.loads(resolver.read(path) or "") if resolver.exists(path) else {},)
-    except tomllib.TOMLDecodeError:
+        return (load_toml(resolver.read(path) or "") if resolver.exists(path) else {},)
+    except ValueError:
         return ({"package": {"edition": "unknown"}},)
 
 

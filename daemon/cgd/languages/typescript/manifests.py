@@ -4,21 +4,22 @@ Invariant: a manifest that is missing or malformed, or has a field of the wrong 
 Functions that take the resolver first and return a tuple are meant for `Resolver.remember`.
 """
 
-import json
 import posixpath
 import re
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from cgd.documents import load_json
 from cgd.semantics.packages import Package, Requirement
 from cgd.semantics.resolver import Resolver
 
 Json = dict[str, Any]
 
-_STRING = r'("(?:[^"\\\n]|\\.)*+")'
-_COMMENTS = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
+# What is never closed is matched too, and kept, or the search for its end would start again inside it.
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_COMMENTS = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/|(/\*.*)", re.DOTALL)
 _TRAILING_COMMAS = re.compile(_STRING + r"|,(?=\s*[}\]])")
-_YAML_ITEM = re.compile(r"""^\s*-\s*['"]?([^'"#\s]+)""", re.MULTILINE)
+_YAML_ITEM = re.compile(r"""^[ \t]*-[ \t]*['"]?([^'"#\s]+)""", re.MULTILINE)
 _FAMILY = "javascript"
 _LOCAL_PROTOCOLS = ("file", "link", "portal")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -36,11 +37,8 @@ class Options(NamedTuple):
 
 def parse(text: str) -> Json:
     """Read JSON that may have comments and trailing commas. Raises ValueError."""
-    plain = _COMMENTS.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text.lstrip("\ufeff"))
-    try:
-        found = json.loads(_TRAILING_COMMAS.sub(lambda match: match[1] or "", plain).rstrip() or "{}")
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+    plain = _COMMENTS.sub(lambda match: match[1] or match[2] or "\n" * match[0].count("\n"), text.lstrip("\ufeff"))
+    found = load_json(_TRAILING_COMMAS.sub(lambda match: match[1] or "", plain).rstrip() or "{}")
     if not isinstance(found, dict):
         raise ValueError("it is not an object")
     return found

@@ -4,6 +4,7 @@ Invariant: history is only ever a hint. Without git, without a commit, or when g
 """
 
 import functools
+import os
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +14,8 @@ from cgd.workspace.listing.git import GitError, enclosing_dot_git, git
 
 _COMMITS = 300
 _TIMEOUT_SECONDS = 2
-_LOG = ("log", f"-{_COMMITS}", "--format=", "--name-only", "-z", "--relative", "--no-renames", "--no-show-signature")
+_READS_NOTHING_ELSE = ("--no-show-signature", "--no-use-mailmap", f"-O{os.devnull}")
+_LOG = ("log", f"-{_COMMITS}", "--format=", "--name-only", "-z", "--relative", "--no-renames", *_READS_NOTHING_ELSE)
 
 
 def recent_changes(root: Path) -> Mapping[str, int]:

@@ -15,10 +15,11 @@ from pathlib import Path
 
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.names import path_to_os, path_to_text
+from cgd.confined import open_file, read_file, size_of
 from cgd.query.sources import shorten
 from cgd.source import decode
 from cgd.workspace.listing.checkouts import is_nested_worktree
-from cgd.workspace.listing.git import GitError, enclosing_dot_git, git
+from cgd.workspace.listing.git import GitError, enclosing_dot_git, git, own_folders
 
 _LONGEST_REF = 300
 _LARGEST_BLOB = 4 << 20
@@ -46,6 +47,7 @@ def difference(root: Path, ref: str | None) -> Difference:
             f"{path_to_text(str(root))} is in no git repository, so it has no earlier state. Run `git init` and commit."
         )
     try:
+        own_folders(str(root))
         found = _base(str(root), ref or "HEAD")
         assert found.base is not None
         earlier = dict(_changed(str(root), found.base))
@@ -106,7 +108,7 @@ def _changed(folder: str, base: str) -> Iterator[tuple[str, bytes | None]]:
     blobs = {}
     for path, (mode, object_id) in suspects.items():
         file = Path(folder, path_to_os(path))
-        if object_id and _hashes_to(file, object_id):
+        if object_id and _hashes_to(folder, path, object_id):
             continue  # Plumbing also lists a file that was only touched.
         if object_id and mode.startswith(_PLAIN_FILE):
             blobs[path] = object_id
@@ -115,30 +117,28 @@ def _changed(folder: str, base: str) -> Iterator[tuple[str, bytes | None]]:
     contents = _contents(folder, set(blobs.values()))
     for path, object_id in blobs.items():
         content = contents.get(object_id)
-        if content is None or not _reads_as(Path(folder, path_to_os(path)), content):
+        if content is None or not _reads_as(folder, path, content):
             yield path, content or b""
 
 
-def _hashes_to(file: Path, object_id: str) -> bool:
+def _hashes_to(folder: str, path: str, object_id: str) -> bool:
     digest = hashlib.new("sha1" if len(object_id) == 40 else "sha256", usedforsecurity=False)
     with contextlib.suppress(OSError):
-        if file.is_symlink():
+        if (file := Path(folder, path_to_os(path))).is_symlink():
             target = os.fsencode(os.readlink(file))
             digest.update(b"blob %d\0%b" % (len(target), target))
-        elif file.is_file():
-            digest.update(b"blob %d\0" % file.stat().st_size)
-            with file.open("rb") as stream:
-                digest = hashlib.file_digest(stream, lambda: digest)
+        else:
+            with open_file(folder, path) as stream:
+                digest.update(b"blob %d\0" % size_of(stream))
+                while block := stream.read(_LARGEST_BLOB):
+                    digest.update(block)
     return digest.hexdigest() == object_id
 
 
-def _reads_as(file: Path, content: bytes) -> bool:
+def _reads_as(folder: str, path: str, content: bytes) -> bool:
     """Whether only line ends or the encoding differ, as they do where git converts them."""
-    try:
-        is_small = file.is_file() and not file.is_symlink() and file.stat().st_size <= _LARGEST_BLOB
-        return is_small and decode(file.read_bytes()) == decode(content)
-    except OSError:
-        return False
+    now = read_file(folder, path, _LARGEST_BLOB)
+    return now is not None and decode(now) == decode(content)
 
 
 def _contents(folder: str, object_ids: set[str]) -> dict[str, bytes]:

@@ -6,7 +6,6 @@ measures agree. The cache may be deleted at any time, and one made by other code
 
 import contextlib
 import hashlib
-import os
 import sys
 import traceback
 from collections.abc import Mapping
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from cg.protocol.names import path_to_os
+from cgd.confined import open_file
 from cgd.smells.analysis.measures import Measures
 from cgd.smells.analysis.measuring import measure
 from cgd.source import decode
@@ -40,9 +39,8 @@ class Contents:
         """Return no bytes for what cannot be read."""
         if path in self._given:
             return self._given[path] or b""
-        location = os.path.join(self._root, path_to_os(path))
-        with contextlib.suppress(OSError), open(os.open(location, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-            return file.read(most) or b""
+        with contextlib.suppress(OSError), open_file(self._root, path) as file:
+            return file.read(most)
         return b""
 
 
@@ -104,5 +102,5 @@ def _measure(contents: Contents, file: ProjectFile, facts: bytes) -> Measures | 
     try:
         return measure(decode(content), str(file.language), unpack_facts(facts)[0])
     except Exception as error:  # A fault in one language's shape must cost one file.
-        print(f"Cannot measure {file.path}:\n{traceback.format_exc()}", file=sys.stderr)
+        print(f"Cannot measure {file.path!r}:\n{traceback.format_exc()}", file=sys.stderr)
         return f"a fault in codegraphd ({type(error).__name__}); the log has more"

@@ -3,21 +3,19 @@
 Invariant: every list comes in the order of paths, so that no answer shows the order of writes.
 """
 
-import os
 from array import array
 from pathlib import Path
 
 import apsw
 import msgspec
 
-from cg.protocol.names import path_to_os
+from cgd.confined import LARGEST_MANIFEST, read_file
 from cgd.facts import Facts
 from cgd.semantics.packages import Dependency
 from cgd.source import decode
 from cgd.store.schema import SLOT_BITS
 from cgd.store.write.rows import unpack_facts
 
-_LONGEST_MANIFEST = 64 << 20
 _MOST_SLOT_TABLES = 5000
 _AFTER_SLASH = chr(ord("/") + 1)
 
@@ -51,11 +49,8 @@ class StoredFiles:
         """Read from disk. If the file is newer than its stamp, the job for that change relinks its readers."""
         if self._sql("SELECT readable AND NOT indexed FROM files WHERE path = ?", (path,)).get != 1:
             return None
-        try:
-            with open(os.path.join(self._root, path_to_os(path)), "rb") as file:
-                return decode(file.read(_LONGEST_MANIFEST))
-        except OSError:
-            return None
+        content = read_file(self._root, path, LARGEST_MANIFEST)
+        return None if content is None else decode(content)
 
     def publishers(self, space: str, name: str) -> list[str]:
         query = (

@@ -63,6 +63,7 @@ class FileRows(msgspec.Struct, array_like=True, gc=False):
     is_test: bool = False
     runs: int = 0
     content: Content | None = None
+    readable: bool = True
 
 
 def make_content(facts: Facts, text: str, path: str, family: str) -> Content:

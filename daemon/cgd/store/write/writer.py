@@ -106,6 +106,7 @@ class Writer:
         """Store a file, in place of the one with that id if there is one. Its links are left to `put_links`."""
         slots = self._clear(file_id) if file_id else {}
         content = rows.content
+        readable = readable and rows.readable
         described = (rows.path, rows.path.rpartition("/")[2], stamp, rows.language, rows.family, readable)
         read = (content is not None, rows.problem, rows.hash, rows.lines, rows.is_test, rows.runs)
         counts = (len(content.symbols) - 1, sum(row.words for row in content.symbols)) if content else (0, 0)

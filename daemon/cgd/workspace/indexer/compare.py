@@ -4,7 +4,6 @@ Invariant: the files that are linked in both states are the changed ones, those 
 relink and those that call what changed its signature, so no other file can have a use that differs.
 """
 
-import contextlib
 import os
 import sys
 import traceback
@@ -16,6 +15,7 @@ import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
+from cgd.confined import read_file
 from cgd.facts import Runs
 from cgd.frameworks.libraries import all_libraries
 from cgd.link import keys, surface
@@ -86,8 +86,8 @@ def compare(question: Question) -> Comparison:
 
 def _read(root: Path, paths: list[str]) -> Iterator[tuple[str, bytes]]:
     for path in paths:
-        with contextlib.suppress(OSError):
-            yield path, (root / path_to_os(path)).read_bytes()
+        if (content := read_file(root, path)) is not None:
+            yield path, content
 
 
 def _parse(contents: dict[str, bytes], reading: Reading, comparison: Comparison) -> dict[str, FileRows]:
@@ -143,7 +143,7 @@ def _compare_links(paths: list[str], then: Linker, now: Linker, judge: Judge, co
         except apsw.Error:
             raise
         except Exception as error:  # A fault in one language's rules must cost one file.
-            print(f"Cannot compare {path}:\n{traceback.format_exc()}", file=sys.stderr)
+            print(f"Cannot compare {path!r}:\n{traceback.format_exc()}", file=sys.stderr)
             comparison.unread[path] = f"a fault in codegraphd ({type(error).__name__}); the log has more"
             then.memo, now.memo = Memo(), Memo()
 

@@ -81,7 +81,7 @@ class FileLinker:
         except _TooSlowError:
             problem = f"its calls are not linked: that took over {_LINK_SECONDS} s"
         except Exception as error:
-            print(f"Cannot link {unit.path}:\n{traceback.format_exc()}", file=sys.stderr)
+            print(f"Cannot link {unit.path!r}:\n{traceback.format_exc()}", file=sys.stderr)
             problem = f"its calls are not linked: a fault in codegraphd ({type(error).__name__}); the log has more"
         links = self.linker.leave_open(unit)
         self.linker.memo = Memo()  # It may have been interrupted halfway through a change.
@@ -95,7 +95,7 @@ class FileLinker:
         except apsw.Error:
             raise
         except Exception as error:
-            print(f"Cannot read the routes of {unit.path}:\n{traceback.format_exc()}", file=sys.stderr)
+            print(f"Cannot read the routes of {unit.path!r}:\n{traceback.format_exc()}", file=sys.stderr)
             rows.problem = (
                 f"its routes are not listed: a fault in codegraphd ({type(error).__name__}); the log has more"
             )

@@ -6,18 +6,16 @@ crashed the parser.
 """
 
 import contextlib
-import os
 import resource
-import stat
 import sys
 import traceback
 from collections.abc import Iterator
-from typing import BinaryIO
 
 import msgspec
 
 from cg.protocol.names import path_to_os
 from cgd import languages
+from cgd.confined import LARGEST_MANIFEST, open_file, size_of
 from cgd.languages.language import GrammarError, Language
 from cgd.source import HEAD_BYTES, Reading, decode, is_binary
 from cgd.store.database import content_hash
@@ -99,35 +97,31 @@ def _prepare() -> Work:
 def _set_aside(task: _Task, lost: Lost, job: Job) -> FileRows:
     problem = f"took over {job.parse_timeout:g} s to parse" if lost.timed_out else "crashed the parser"
     try:
-        return _left_out(task.path, task.candidates(), problem, content_hash(_content(task)))
+        rows = _left_out(task.path, task.candidates(), problem, content_hash(_content(task)))
     except _UnreadError as error:
         return _left_out(task.path, task.candidates(), str(error))
+    rows.readable = bool(task.candidates())  # The linker would meet the same fate with a manifest, for every file.
+    return rows
 
 
 def _left_out(path: str, possible: list[Language], problem: str, digest: bytes | None = None) -> FileRows:
     return FileRows(path, possible[0].name if possible else None, None, problem, digest)
 
 
-def _open(root: str, path: str) -> BinaryIO:
-    location = os.path.join(path_to_os(root), path_to_os(path))
-    return open(os.open(location, os.O_RDONLY | os.O_NONBLOCK), "rb")  # A pipe must not block us.
-
-
 def _head(root: str, path: str) -> bytes:
-    with contextlib.suppress(OSError), _open(root, path) as file:
-        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            return file.read(HEAD_BYTES)
+    with contextlib.suppress(OSError), open_file(path_to_os(root), path) as file:
+        return file.read(HEAD_BYTES)
     return b""
 
 
 def _content(task: _Task) -> bytes:
     try:
-        with _open(task.root, task.path) as file:
-            status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode):
-                raise _UnreadError("not a regular file")
-            if status.st_size > task.max_size and task.candidates():
-                raise _UnreadError(f"oversized: {status.st_size:,} bytes, and max_file_size is {task.max_size:,}")
+        with open_file(path_to_os(task.root), task.path) as file:
+            size = size_of(file)
+            if size > task.max_size and task.candidates():
+                raise _UnreadError(f"oversized: {size:,} bytes, and max_file_size is {task.max_size:,}")
+            if size > LARGEST_MANIFEST and not task.candidates():
+                raise _UnreadError(f"oversized: {size:,} bytes, and a manifest may have {LARGEST_MANIFEST:,}")
             return file.read()
     except OSError as error:
         if isinstance(error, PermissionError) and os.path.lexists(error.filename or ""):  # Its own mode forbids it.
@@ -163,7 +157,7 @@ def rows_of(path: str, content: bytes, digest: bytes, reading: Reading) -> FileR
     except (RecursionError, MemoryError):
         return _left_out(path, possible, "nested too deeply to be read", digest)
     except Exception as error:  # A fault in one extractor must cost one file.
-        print(f"Cannot extract {path}:\n{traceback.format_exc()}", file=sys.stderr)
+        print(f"Cannot extract {path!r}:\n{traceback.format_exc()}", file=sys.stderr)
         return _left_out(path, possible, f"a fault in codegraphd ({type(error).__name__}); the log has more", digest)
 
 

@@ -3,11 +3,10 @@
 Invariant: the rows are those that parsing would give.
 """
 
-import os
-import stat
 from collections.abc import Iterator
 
 from cg.protocol.names import path_to_os
+from cgd.confined import read_file
 from cgd.source import decode
 from cgd.store.database import content_hash
 from cgd.store.write.kept import KeptFacts
@@ -41,9 +40,4 @@ class Reuser:
 
 def bytes_of(root: str, path: str, most: int) -> bytes | None:
     """Return a file's content, or None if it is not a plain, readable file of at most that size."""
-    try:
-        with open(os.open(path_to_os(f"{root}/{path}"), os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-            status = os.fstat(file.fileno())
-            return file.read() if stat.S_ISREG(status.st_mode) and status.st_size <= most else None
-    except OSError:
-        return None
+    return read_file(path_to_os(root), path, most)

@@ -4,20 +4,28 @@ Invariant: `exclude` wins over `include`, which wins over ignore files. An ignor
 only if it is included, or if a pattern spells out a way through it, so `*.js` does not open `node_modules`.
 """
 
+import re
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_BETWEEN_STARS = re.compile(r"\[\^/\]\*((?:\[\^/\](?![*+])|[^/])*?)(?=\[\^/\]\*)")
+"""In a pattern's regular expression: a star, and what follows it up to the next star in the same name."""
+
 
 def compile_patterns(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # Most workspaces have no patterns.
 
-    return GitIgnoreSpec.from_lines(patterns)
+    spec = GitIgnoreSpec.from_lines(patterns)
+    for pattern in spec.patterns:
+        if pattern.regex:  # As in fnmatch, text between stars takes its first fit: trying all takes exponential time.
+            pattern.regex = re.compile(_BETWEEN_STARS.sub(r"(?>[^/]*?\1)", pattern.regex.pattern))
+    return spec
 
 
-class _Patterns:
+class Patterns:
     def __init__(self, patterns: tuple[str, ...]) -> None:
         self._patterns = tuple(pattern for pattern in patterns if pattern.strip())
         self._spec = compile_patterns(self._patterns) if self._patterns else None
@@ -32,7 +40,7 @@ class Choice:
         self.map_folder = map_folder
         """The project map's, which no pattern brings back."""
         self.is_empty = not include and not exclude
-        self.include, self.exclude = _Patterns(include), _Patterns(exclude)
+        self.include, self.exclude = Patterns(include), Patterns(exclude)
         anchored = [each for each in include if "/" in each.rstrip("/") and not each.startswith(("!", "**"))]
         self._ways = [pattern.strip("/").split("/") for pattern in anchored]
 

@@ -14,8 +14,18 @@ from cgd.workspace.listing.stamps import Inputs
 _TIMEOUT_SECONDS = 120
 # The others would turn git to whichever repository the daemon happened to be started from.
 _KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
-_SAFE_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "LC_ALL": "C"}
-_SAFE_OPTIONS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
+_SAFE_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "no_protocol",  # For a git that fetches all the same. No alias can stand in for this name.
+    "LC_ALL": "C",
+}
+_SAFE_SETTINGS = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "safe.bareRepository=explicit",  # A bare repository, settings and all, can be committed as a folder of another.
+)
+_SAFE_OPTIONS = [word for setting in _SAFE_SETTINGS for word in ("-c", setting)]
 
 
 class GitError(Exception):
@@ -45,6 +55,21 @@ def enclosing_dot_git(folder: str) -> str | None:
     return next(filter(os.path.lexists, candidates), None)
 
 
+def own_folders(folder: str) -> tuple[str, str, str]:
+    """Return the top of a folder's worktree, git's folder for that, and git's for the whole repository.
+
+    Refuses a repository whose settings turn git to other files than those beside its `.git`.
+    """
+    places = git(folder, "rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir").split("\n")[:-1]
+    if len(places) != 3:
+        raise GitError("git cannot spell the repository's path on one line")
+    top, own, common = (os.path.realpath(os.path.join(folder, place)) for place in places)
+    expected_top = os.path.dirname(enclosing_dot_git(folder) or "")
+    if top.casefold() != os.path.realpath(expected_top).casefold():
+        raise GitError(f"{expected_top}/.git is not the repository of that folder")
+    return top, own, common
+
+
 class Repository:
     """The part of a repository under one folder. Paths are relative to the workspace."""
 
@@ -62,7 +87,7 @@ class Repository:
         self.problem: str | None = None
         before = Inputs([dot_git, *_user_settings()])
         try:
-            self._read(os.path.dirname(dot_git), watch)
+            self._read(watch)
         except GitError as error:
             self.problem = str(error)
             self.unwatched = before  # It may be in the making: try again when it changes.
@@ -86,13 +111,8 @@ class Repository:
         self._read_index()
         return before ^ self._tracked
 
-    def _read(self, expected_top: str, watch: Callable[[str], None]) -> None:
-        places = git(self._path, "rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir").split("\n")[:-1]
-        if len(places) != 3:
-            raise GitError("git cannot spell the repository's path on one line")
-        top, own, common = (os.path.realpath(os.path.join(self._path, place)) for place in places)
-        if top.casefold() != os.path.realpath(expected_top).casefold():
-            raise GitError(f"{expected_top}/.git is not the repository of that folder")
+    def _read(self, watch: Callable[[str], None]) -> None:
+        top, own, common = own_folders(self._path)
         self.own_folders = [own, common, f"{common}/info"]
         for folder in self.own_folders:
             watch(folder)

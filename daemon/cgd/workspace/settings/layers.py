@@ -6,13 +6,13 @@ the values that it last had without; if it never had any, its sound lines count.
 
 import os
 import stat
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cg.protocol.names import path_to_text
+from cgd.documents import load_toml
 from cgd.source import decode
 from cgd.workspace.listing.stamps import UNTRUSTED, differs, stamp_at
 from cgd.workspace.settings.schema import SETTINGS, Setting, Settings, WrongSettingError, setting_named
@@ -21,6 +21,7 @@ VERSION = 1
 USER_FILE = "config.toml"
 PROJECT_FILE = ".cg.toml"
 _LARGEST_FILE = 1 << 20
+_MOST_MISTAKES = 20
 
 
 @dataclass
@@ -35,8 +36,8 @@ def from_text(setting: Setting, text: str) -> Any:
     value: object = text
     if setting.bare_type in (tuple, dict) and text.lstrip().startswith(("{", '["', "['", "[]", "[ ")):
         try:
-            value = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError as error:
+            value = load_toml(f"value = {text}")["value"]
+        except ValueError as error:
             raise WrongSettingError(f"must be {setting.about.expected}") from error
     elif setting.bare_type in (tuple, dict):
         items = [item.strip() for item in text.split(",") if item.strip()]
@@ -79,13 +80,16 @@ class FileLayer:
         layer, mistakes = Layer(), []
         try:
             entries = list(_flattened(self._document()))
-        except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             entries, mistakes = [], [f"{self._name} cannot be read: {getattr(error, 'strerror', None) or error}."]
         for key, value in entries:
             try:
                 self._take(key, value, layer)
             except WrongSettingError as error:
                 mistakes.append(f"{self._name}: `{key}` {error}.")
+            if len(mistakes) == _MOST_MISTAKES:
+                mistakes.append(f"{self._name} was read no further than its {_MOST_MISTAKES}th mistake.")
+                break
         if not mistakes:
             self._last_good = layer if entries else None
             return layer
@@ -109,7 +113,7 @@ class FileLayer:
             return {}
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
             raise OSError("it must be a plain file of at most 1 MiB, and in a project no link")
-        return tomllib.loads(decode(self.path.read_bytes()))
+        return load_toml(decode(self.path.read_bytes()))
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -19,6 +19,7 @@ from cgd.workspace.settings.cores import usable_cores
 WatcherChoice = Literal["auto", "inotify", "watchfiles", "poll", "off"]
 
 
+_MOST_INNER_GAPS = 2  # Each multiplies the time to match a path by its depth.
 _INNER_FOLDER = 'a folder inside the project, written like "notes/map"'
 
 
@@ -54,6 +55,8 @@ def _patterns(patterns: tuple[str, ...]) -> None:
     for pattern in patterns:
         if ".." in pattern.split("/"):
             raise WrongSettingError(f"has `{pattern}`, which leads out of the project: write patterns from its top")
+        if "**" in pattern.strip("/*").replace("**", "", _MOST_INNER_GAPS):
+            raise WrongSettingError(f"has `{pattern}`, with over {_MOST_INNER_GAPS} `**` inside it: split it up")
         try:
             compile_patterns((pattern,))
         except (ValueError, re.error) as error:
@@ -95,6 +98,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     map_folder: Annotated[str, Meta(min_length=1, max_length=200), About(_INNER_FOLDER, True, _inner_folder)] = (
         ".project-map"
     )
+    map_allow_ignored: Annotated[tuple[str, ...], About("a list of .gitignore patterns", False, _patterns)] = ()
     map_batch_size: Annotated[int, Meta(ge=1, le=100), About("a whole number from 1 to 100", True)] = 3
     map_batch_files: Annotated[int, Meta(ge=1, le=100), About("a whole number from 1 to 100", True)] = 10
     map_batch_bytes: Annotated[int, Meta(ge=1), About("a number of bytes", True)] = 300_000
