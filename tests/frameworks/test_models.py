@@ -106,6 +106,12 @@ ELOQUENT = r"""
         function greet() {}                             // @def greet
     }
     class Other extends \CodeIgniter\Model { function publish() {} }
+    === app/Member.php
+    <?php namespace App;
+    use Illuminate\Foundation\Auth\User as Authenticatable;
+    class Member extends Authenticatable {
+        function ban() {}                               // @def ban
+    }
     === app/Run.php
     <?php namespace App;
     use Illuminate\Support\Facades\Http;
@@ -116,6 +122,7 @@ ELOQUENT = r"""
         foreach ($author->posts as $post) $post->publish();     // @calls publish
         $author->posts->each(fn ($post) => $post->publish());   // @calls publish
         $author->save();                                // !! write Author
+        auth()->user()->ban();                          // @calls ban
         Other::find(1)->publish();                      // @calls -
         Http::withToken('a')->get('/x');                // !! http send
     }
@@ -256,6 +263,7 @@ def test_chains_and_effects(workspace, client, text):
             [
                 ("hasMany(Post", "hasMany(Author"),
                 ("scopePopular", "scopeLiked"),
+                ("extends Authenticatable", ""),
                 ("Illuminate\\Database\\Eloquent\\Model", "Other\\Model"),
             ],
         ),

@@ -3,11 +3,12 @@
 Invariant: PHP's outside classes go by their last name, so a model's base is checked for its namespace.
 """
 
+from pathlib import PurePosixPath
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from cgd.facts import Call, Expr, InRole, Intrinsic, Member, Role, SpaceOf
+from cgd.facts import Call, Expr, InRole, Intrinsic, Member, Role, SpaceOf, space_name
 from cgd.frameworks import orm
 from cgd.frameworks.orm import MODEL, NOTHING, ONE, PREPARE, PURE, QUERY, READ, RECORD, ROWS, SAME, WRITE, methods
 from cgd.languages.php.names import ELEMENT
@@ -23,7 +24,9 @@ _RELATIONS = {
     "hasManyThrough": _TO_MANY,
 }
 _RELATION_TYPES = {name[0].upper() + name[1:] for name in _RELATIONS} | {"Relation"}
-_SCOPE = "<scope>"
+_SCOPE, _GUARD = "<scope>", "guard"
+_SIGNED_IN = ("Auth.user", "Request.user", "FormRequest.user")
+_MODEL_FOLDERS = {"app/Models": "app\\models", "app": "app"}
 
 _QUERY = (
     methods(PREPARE, SAME, "query newQuery with without withCount withSum withExists select addSelect selectRaw join")
@@ -46,6 +49,7 @@ class Eloquent(orm.Orm):
     family = "php"
     sorts: ClassVar = {
         **dict.fromkeys((QUERY, _TO_ONE, _TO_MANY), _QUERY),
+        _GUARD: methods(PURE, ONE, "user") | methods(PURE, NOTHING, "id check guest attempt login logout"),
         MODEL: _QUERY,
         RECORD: _QUERY
         | {name: orm.Does(PURE, sort, by_argument=True) for name, sort in _RELATIONS.items()}
@@ -66,6 +70,11 @@ class Eloquent(orm.Orm):
         return super().give(resolver, unit, owner, QUERY if shape == SAME and owner.sort in (MODEL, RECORD) else shape)
 
     def called(self, resolver: Resolver, unit: Unit, callee: External, call: Call) -> Values | None:
+        if callee.name in (*_SIGNED_IN, "auth"):
+            users = resolver.remember(_users, unit.path.partition("app/")[0] if "app/" in unit.path else "")
+            if len(users) != 1:
+                return None
+            return (self.supply(_GUARD, users[0]) if callee.name == "auth" else Instance(users[0]),)
         if isinstance(callee, Supplied) and callee.method in _RELATIONS:  # An unknown target is not the owner.
             callee = replace(callee, subject=None)
         return super().called(resolver, unit, callee, call)
@@ -76,7 +85,7 @@ class Eloquent(orm.Orm):
         return self._scope(resolver, owner, name) or self.method(owner, name)
 
     def _scope(self, resolver: Resolver, owner: Supplied, name: str) -> Entries:
-        if owner.subject is None:
+        if owner.subject is None or owner.sort == _GUARD:
             return ()
         spelt = f"scope{name[:1].upper()}{name[1:]}"
         scopes = orm.by_proxy(resolver.declared_members(Instance(owner.subject), spelt, Role.CALLABLE))
@@ -114,6 +123,23 @@ class Eloquent(orm.Orm):
         return found
 
 
+def _users(resolver: Resolver, root: str) -> tuple[Declared, ...]:
+    """Return the models that can sign in. Where there is but one, it is what every guard gives."""
+    classes = [
+        each
+        for folder, space in _MODEL_FOLDERS.items()
+        for unit in filter(None, map(resolver.unit, resolver.files_in(root + folder)))
+        for each in resolver.values_of(
+            resolver.published_by(
+                unit, space_name(unit.family, space, unit.path), PurePosixPath(unit.path).stem.lower(), Role.TYPE
+            ),
+            Role.TYPE,
+        )
+    ]
+    symbols = [each.symbol for each in classes if isinstance(each, Class)]
+    return tuple(each for each in symbols if orm.descends_from(resolver, each, ("User",)) and is_model(resolver, each))
+
+
 def is_model(resolver: Resolver, symbol: Declared) -> bool:
     return any(resolver.remember(_has_laravel_base, symbol))
 
@@ -130,4 +156,4 @@ def _is_laravel_base(written: Expr) -> bool:
     return False
 
 
-LIBRARIES = [Eloquent(*BASES)]
+LIBRARIES = [Eloquent(*BASES, *_SIGNED_IN, "auth")]
