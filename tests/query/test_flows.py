@@ -169,6 +169,13 @@ def test_handlers_that_are_classes_written_in_place_or_not_linked(app):
     assert (outline(lost), lost.confidence) == ([(0, "handler", "(not linked)")], 0)
 
 
+def test_the_calls_and_effects_of_one_line_are_in_order(project):
+    reply = project(
+        {"a.py": "def first(): open(1)\ndef last(x): open(2)\ndef main():\n    first(), open(3), last(4)\n"}
+    ).trace("main")
+    assert [step.name for step in reply.steps if step.depth == 1] == ["first", "open", "last"]
+
+
 def test_a_long_flow_says_what_it_cuts(project):
     helpers = "".join(f"def f{n}():\n    open('a')\n" for n in range(100))
     reply = project({"a.py": helpers + "def main():\n" + "".join(f"    f{n}()\n" for n in range(100))}).trace("main")

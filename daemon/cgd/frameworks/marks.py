@@ -32,13 +32,14 @@ def described(call: Call, effect: Effect) -> tuple[str, str, str | None, str | N
 
 def _mark_effects(linker: Linker, unit: Unit, links: Links) -> None:
     found: dict[Call, Effect] = {}
+    before: dict[Call, int] = {}
     notable: dict[int, list[External]] = {}  # Calls with one callee share its entries.
-    for call, entries in links.outward:
+    for call, entries, edges_before in links.outward:
         try:
             if (callees := notable.get(id(entries))) is None:
                 callees = notable[id(entries)] = _notable(linker, unit, entries)
             if callees and (effect := _effect(linker, unit, call, callees)):
-                found[call] = effect
+                found[call], before[call] = effect, edges_before
             elif callees and callees[0].name in roles.MAKERS and not links.roles:
                 links.roles.append((0, roles.MAKERS[callees[0].name], f"calls {callees[0].name}"))
         except TooInvolvedError:
@@ -49,7 +50,7 @@ def _mark_effects(linker: Linker, unit: Unit, links: Links) -> None:
         for earlier in _chain_before(unit, call)
         if earlier in found and found[earlier].is_lazy and found[earlier].subject in (effect.subject, None)
     }
-    links.effects = [(call, effect) for call, effect in found.items() if call not in prepared]
+    links.effects = [(call, effect, before[call]) for call, effect in found.items() if call not in prepared]
 
 
 def _chain_before(unit: Unit, call: Call) -> Iterator[Call]:

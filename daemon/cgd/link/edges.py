@@ -66,9 +66,9 @@ class Links:
     """Each one's source (a symbol's index), line, kind, target and manner."""
     open_calls: list[tuple[int, int, str]] = field(default_factory=list)
     """Each one's source, line and name."""
-    outward: list[tuple[Call, Entries]] = field(default_factory=list)
-    """The calls that leave the project, or that a library has a hand in, with their callees."""
-    effects: list[tuple[Call, Effect]] = field(default_factory=list)
+    outward: list[tuple[Call, Entries, int]] = field(default_factory=list)
+    """The calls that leave the project, or that a library has a hand in, with their callees and the edges before."""
+    effects: list[tuple[Call, Effect, int]] = field(default_factory=list)
     roles: list[tuple[int, str, str]] = field(default_factory=list)
     """Each one's symbol, name and evidence."""
     linked: int = 0
@@ -113,7 +113,7 @@ class Linker(Evaluator):
                     known[call.callee, call.how] = settled
             outcome, entries = settled
             if outcome is _LEAVES or (len(entries) > 1 and Supplied in map(type, entries)):
-                links.outward.append((call, entries))
+                links.outward.append((call, entries, len(links.edges)))
             if isinstance(outcome, list):
                 links.linked += 1
                 for kind, target, manner in outcome:

@@ -54,18 +54,22 @@ class Roles:
 
     def tally(self, file_keys: Iterable[int]) -> dict[str, int]:
         """Count files by role."""
-        found = (self.of(file) for file in symbols.by_keys(self._snapshot, file_keys))
+        marked: dict[int, list[RoleRow]] = {key: [] for key in file_keys}
+        for row in effects.roles_in(self._snapshot, marked):
+            marked[row.symbol.file_key].append(row)
+        self._marked |= marked
+        found = map(self.of, symbols.by_keys(self._snapshot, marked))
         return dict(Counter(role.name for role in found if role).most_common())
 
     @cached_property
     def _routed(self) -> dict[str, Role]:
         """By the id of each handler and middleware, and of the class and the file that it is in."""
         found: dict[str, Role] = {}
-        rows = [row for row in routes.everything(self._snapshot) if not row.is_test]
+        rows = routes.outside_tests(self._snapshot)
         for row in rows:
             is_page = row.framework == "react-router" or (row.handler or "").partition("#")[0].endswith(_MARKUP)
             role = Role(name="view" if is_page else "controller", evidence=f"handles {row.method} {row.path}")
-            for holder in _holders(row.handler or row.source):
+            for holder in _holders(row.handler or row.source) if row.handler or row.inline else ():
                 found.setdefault(holder, role)
         for row in rows:
             for each in filter(lambda name: "#" in name, row.middleware):

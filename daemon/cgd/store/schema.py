@@ -90,10 +90,10 @@ CREATE TABLE open_calls(
     source INTEGER, line INTEGER, place INTEGER, name TEXT,
     PRIMARY KEY(source, line, place, name)
 ) WITHOUT ROWID;
--- The calls that reach beyond the process. `model_id` is a public id.
+-- The calls that reach beyond the process. `model_id` is a public id; `turn` counts the line's edges before it.
 CREATE TABLE effects(
-    source INTEGER, line INTEGER, place INTEGER, kind TEXT NOT NULL, action TEXT NOT NULL, model TEXT, model_id TEXT,
-    name TEXT NOT NULL,
+    source INTEGER, line INTEGER, place INTEGER, turn INTEGER NOT NULL, kind TEXT NOT NULL, action TEXT NOT NULL,
+    model TEXT, model_id TEXT, name TEXT NOT NULL,
     PRIMARY KEY(source, line, place)
 ) WITHOUT ROWID;
 -- The roles that a library's base, decorator or function gives. Others are worked out when asked for.

@@ -86,9 +86,9 @@ class Reach:
             return self._entrances(symbol)
         links = edges.outgoing(snapshot, [symbol.key], [*uses.CALLING, EdgeKind.REFERENCES])
         links.sort(key=lambda link: link.position)
-        hops = [hop for link in links for hop in self._hops_along(link, symbol)]
         made = effects.made_by(snapshot, [symbol.key])
-        hops += [Hop("effect", row.name, row.line, row.place, effect=row) for row in made]
+        hops = [Hop("effect", row.name, row.line, row.turn, effect=row) for row in made]
+        hops += [hop for link in links for hop in self._hops_along(link, symbol)]
         hops += [
             Hop("open", call.name, call.line, call.place)
             for call in edges.open_calls_in(snapshot, [symbol.key])

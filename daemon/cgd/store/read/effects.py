@@ -12,7 +12,8 @@ _IN_FILE = f"BETWEEN asked.value AND asked.value + {SLOT_MASK}"
 
 class EffectRow(NamedTuple):
     line: int
-    place: int
+    turn: int
+    """It comes before the edge of its line that has this place."""
     kind: str
     action: str
     model: str | None
@@ -29,7 +30,7 @@ class RoleRow(NamedTuple):
 
 def _effects(snapshot: Snapshot, tables: str, value: str) -> list[EffectRow]:
     rows = snapshot.connection.execute(
-        f"SELECT e.line, e.place, e.kind, e.action, e.model, e.model_id, e.name, {SYMBOL_COLUMNS} FROM {tables}"
+        f"SELECT e.line, e.turn, e.kind, e.action, e.model, e.model_id, e.name, {SYMBOL_COLUMNS} FROM {tables}"
         f" CROSS JOIN symbols s ON s.id = e.source {JOIN_FILE} ORDER BY f.path, e.line, e.place",
         (value,),
     )

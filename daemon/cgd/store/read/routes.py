@@ -49,6 +49,10 @@ def everything(snapshot: Snapshot) -> list[RouteRow]:
     return _rows(snapshot, "1")
 
 
+def outside_tests(snapshot: Snapshot) -> list[RouteRow]:
+    return _rows(snapshot, "NOT r.is_test")
+
+
 def containing(snapshot: Snapshot, text: str) -> list[RouteRow]:
     return _rows(snapshot, "instr(lower(r.path), lower(?))", text)
 

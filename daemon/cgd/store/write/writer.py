@@ -38,7 +38,7 @@ class LinkRows(msgspec.Struct, array_like=True, gc=False):
     edges: list[tuple[int, int, int, int, int, int]]
     open_calls: list[tuple[int, int, int, str]]
     route_plan: tuple[bytes, str] | None = None
-    effects: list[tuple[int, int, int, str, str, str | None, str | None, str]] = []
+    effects: list[tuple[int, int, int, int, str, str, str | None, str | None, str]] = []
     roles: list[tuple[int, str, str]] = []
 
 
@@ -201,7 +201,7 @@ class Writer:
         self._many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", rows.edges)
         self._many("INSERT INTO open_calls VALUES (?, ?, ?, ?)", rows.open_calls)
         if rows.effects:
-            self._many("INSERT INTO effects VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows.effects)
+            self._many("INSERT INTO effects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows.effects)
         if rows.roles:
             self._many("INSERT INTO roles VALUES (?, ?, ?)", rows.roles)
         self.routes.put_plan(rows.file, rows.route_plan)

@@ -26,6 +26,7 @@ from cgd.store.write.files import StoredFiles
 from cgd.store.write.writer import LinkRows
 
 _LINK_SECONDS = 20
+_MOST_EDGES_IN_A_CHAIN = 50
 
 
 class _TooSlowError(Exception):
@@ -119,8 +120,10 @@ class FileLinker:
         rows = LinkRows(
             file_id, links.linked, links.external, problem, links.dependencies, sorted(edges), sorted(open_calls)
         )
-        for call, effect in links.effects:
+        for call, effect, edges_before in links.effects:
+            earlier = links.edges[max(0, edges_before - _MOST_EDGES_IN_A_CHAIN) : edges_before]
+            turn = sum(edge[1] == call.line for edge in earlier)
             place = places[call.line] = places.get(call.line, -1) + 1
-            rows.effects.append((base | slots[call.source], call.line, place, *described(call, effect)))
+            rows.effects.append((base | slots[call.source], call.line, place, turn, *described(call, effect)))
         rows.roles = [(base | slots[symbol], role, evidence) for symbol, role, evidence in links.roles]
         return rows
