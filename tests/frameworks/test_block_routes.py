@@ -74,6 +74,8 @@ Rails.application.routes.draw do
     draw :api
   end
   mount Sidekiq::Web => "/jobs"
+  get ENV["PATH"] => "people#index"
+  get here => there
   cache.get "/no"
 end
 === config/routes/api.rb
@@ -113,6 +115,8 @@ end
         "GET /v1/people API.PeopleController.index",
         "GET /v1/people/{id} API.PeopleController.show",
         "ANY /jobs/{rest} -",
+        "GET /{?} PeopleController.index",
+        "GET /{?} -",
     }
 
 

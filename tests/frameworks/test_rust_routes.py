@@ -114,3 +114,13 @@ pub fn all() -> Vec<Route> {
 """,
     )
     assert routes_of(files) == {"GET /a/{id}/{rest} show User", "GET /b/{id}/{rest} show User", "POST /a add"}
+
+
+def test_routers_that_nest_each_other_and_half_typed_calls_end(routes_of):
+    source = """
+use axum::{routing::get, Router};
+fn show() {}
+fn a() -> Router { Router::new().nest("/b", b()).route("/x", get(show)) }
+fn b() -> Router { Router::new().nest("/a", a()).route().layer().merge().route("/y", get(missing)) }
+"""
+    assert routes_of(crate("axum", "=== src/main.rs" + source)) == {"GET /x show", "GET /b/y -"}

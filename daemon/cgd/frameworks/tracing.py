@@ -50,6 +50,8 @@ class Tracer:
         self._active: set[object] = set()
         self._parameters: dict[Unit, dict[Binding, tuple[int, int]]] = {}
         self._loops: dict[int, Expr] | None = None
+        self._results: dict[tuple[Unit, int, int], Things] = {}
+        self._choices_made = 0
         self._choices: dict[object, list[int]] = {}
         """For each loop or alternative met in this case: the option taken, and how many there are."""
 
@@ -68,6 +70,7 @@ class Tracer:
     def _choose(self, occasion: object, options: Sequence[T]) -> T:
         if len(options) == 1:
             return options[0]
+        self._choices_made += 1
         return options[self._choices.setdefault(occasion, [0, len(options)])[0] % len(options)]
 
     def trace(self, unit: Unit, expression: Expr, *, enters_functions: bool = True) -> Things:
@@ -252,6 +255,15 @@ class Tracer:
         return self._loops.get(callback)
 
     def _result(self, unit: Unit, index: int) -> Things:
+        """Remember what depends on no case and no cycle, or each link of a chain would trace all before it."""
+        key, choices = (unit, index, self._calls_left), self._choices_made
+        if (found := self._results.get(key)) is None:
+            found = self._new_result(unit, index)
+            if not self._active and choices == self._choices_made:
+                self._results[key] = found
+        return found
+
+    def _new_result(self, unit: Unit, index: int) -> Things:
         call = unit.facts.calls[index]
         if loop := _loop(call):
             callback = self.linker.symbol_at(unit, loop[0])

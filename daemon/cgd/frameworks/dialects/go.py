@@ -12,7 +12,7 @@ from cgd.frameworks.shapes.typed import TypedRouters
 from cgd.frameworks.things import Made, Outside, Text, Things
 from cgd.semantics.values import External, Function, Instance, Unit
 
-_CONVERSIONS = frozenset({"HandlerFunc", "WrapF", "WrapH"})
+_CONVERSIONS = frozenset({"new", "HandlerFunc", "WrapF", "WrapH"})
 _STRIP_PREFIX = "net/http.StripPrefix"
 _DEEPEST_WRAPPER = 8
 _MOST_WRAPPERS = 64

@@ -227,12 +227,11 @@ class _Walk:
         if name == "root":
             given, own = ["/"], {"to": given} | own if given else own
         elif not given and call.keywords and call.keywords[0][0] != names.BLOCK:  # `get "path" => "users#show"`
-            key = call.keywords[0][0]
-            path, *to = own[key] if key == names.PAIR else [key, *own[key]]
-            given, own = (
-                [path],
-                own | {"to" if not to or "#" in to[0] or UNKNOWN in to[0] else "action": to or [UNKNOWN]},
-            )
+            key, value = call.keywords[0]
+            first, second = value.items if key == names.PAIR and isinstance(value, Sequence) else (None, value)
+            given = self._texts(scope.unit, first) if key == names.PAIR else [key]
+            to = "".join(self._texts(scope.unit, second))
+            own = own | {"to" if "#" in to or UNKNOWN in to else "action": [to]}
         options = dict(scope.options) | own
         level = "".join(options.get("on", ())) or (
             "member" if scope.resource and scope.resource.is_single else "nested"

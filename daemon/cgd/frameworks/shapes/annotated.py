@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from cgd.facts import Call, Expr, Intrinsic, Is, Result, Role
 from cgd.frameworks.plain import type_name
-from cgd.frameworks.reader import Reader, argument
-from cgd.frameworks.things import Things
+from cgd.frameworks.reader import Reader
 from cgd.semantics.values import Class, Declared, Function, Instance, Unit
 
 _BARE = Call(None, 0, 0)
@@ -25,9 +24,6 @@ class Annotation(NamedTuple):
     def given(self, *keywords: str) -> list[Expr]:
         """Return the arguments that have no keyword, or else the one that has one of these."""
         return list(self.call.arguments) or [value for name, value in self.call.keywords if name in keywords]
-
-    def option(self, reader: Reader, keyword: str) -> Things:
-        return reader.trace(self.unit, argument(self.call, None, keyword))
 
 
 class Method(NamedTuple):
