@@ -136,3 +136,12 @@ def test_signatures_and_docs(workspace, client):
     assert found["signature"] == "public async Task<User> Find(int id)"
     assert found["doc"] == "Finds a User & more.\nid: Its key."
     assert found["start_line"] == 4
+
+
+def test_a_test_projects_folder_holds_test_code(workspace, client):
+    root = workspace({f"{folder}/Maker.cs": "class Maker {}" for folder in ("Shop.UnitTests", "Shop.Contests")})
+    found = client.search("Maker", project=root, kind="class").results
+    assert {each.file: each.is_test for each in found} == {
+        "Shop.UnitTests/Maker.cs": True,
+        "Shop.Contests/Maker.cs": False,
+    }

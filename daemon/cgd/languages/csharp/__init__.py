@@ -9,6 +9,7 @@ LANGUAGES = (
         family="dotnet",
         extensions=(".cs",),
         test_names=r"\w(?:Tests?|Specs|Facts)(?:\.\w+)?\.cs$",
+        test_folders=r"\.\w*(?:Tests?|Specs)/",
         suites=r"(?:Tests?|Specs?|Facts|Should)(?:\.\w+)?\.cs$",
         manifests=("*.csproj", "Directory.Build.props"),
     ),
