@@ -92,6 +92,8 @@ class Orm(Library):
         known = self._known(resolver, unit, callee, call)
         if not known or not (action := known[1].action):
             return None
+        if action == USE:  # Raw SQL may be about any table.
+            return Effect("database", USE)
         return Effect(
             "database", READ if action == PREPARE else action, known[0].subject, known[0].label, action == PREPARE
         )
