@@ -17,7 +17,7 @@ NONE: Final = -1
 END: Final = 1 << 30
 """A position after every other."""
 TRAILING: Final = "<trailing>"
-"""The keyword of a lambda that is written after a call's brackets, and goes to the last parameter."""
+"""The keyword of a lambda that is written after a call's brackets. By default it goes to the last parameter."""
 
 
 class Role:

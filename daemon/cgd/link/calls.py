@@ -6,11 +6,11 @@ their parameters get their types from the choice.
 
 from cgd.facts import Call, Calling, Defined, Is, Role, Takes
 from cgd.link import keys
-from cgd.link.arguments import pair, passes_receiver
 from cgd.link.memo import memoised
 from cgd.link.types import Inferred, Types, mentions_variables
+from cgd.semantics.arguments import Passed, pair, passes_receiver
 from cgd.semantics.library import Supplied
-from cgd.semantics.rules import Fit, Passed
+from cgd.semantics.rules import Fit
 from cgd.semantics.values import EXTERNAL, Class, Declared, External, Function, Instance, Unit, Value, Values, union
 
 NO_ARGUMENTS = Call(None, 0, 0)

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from cgd.facts import Call, Calling, Name
 from cgd.languages import language_named
-from cgd.link.arguments import pair
 from cgd.link.edges import Linker, spelt_name
 from cgd.link.memo import TooInvolvedError
 from cgd.link.uses import Broken, Fault, Use, public_id, targets_of
+from cgd.semantics.arguments import pair
 from cgd.semantics.values import (
     Class,
     Declared,

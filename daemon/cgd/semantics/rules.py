@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Final
 
 from cgd.facts import Call, Expr, Is, Role
+from cgd.semantics.arguments import Pairing, pair_plainly
 from cgd.semantics.packages import Package
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import (
@@ -26,11 +27,6 @@ from cgd.semantics.values import (
     Value,
     Values,
 )
-
-Passed = tuple[int | str, Expr, int]
-"""An argument's position or keyword, the argument, and the index of its parameter."""
-Pairing = tuple[list[Passed], str | None]
-"""The arguments that have a parameter, and why the call does not fit, if it does not."""
 
 
 class Fit:
@@ -135,9 +131,9 @@ class Rules(ABC):
         """Choose among several callees by the language's own method. None leaves it to `fit` and `break_tie`."""
         return None
 
-    def pair(self, function: Function, call: Call) -> Pairing | None:
-        """Match arguments to one of this language's functions. None leaves it to positions and keywords."""
-        return None
+    def pair(self, function: Function, call: Call) -> Pairing:
+        """Match a call's arguments to the parameters of one of this language's functions."""
+        return pair_plainly(function, call)
 
     def fit(self, resolver: Resolver, argument: Value, parameter: Value) -> int:
         """Return the cost of passing an argument to an overload's parameter."""
@@ -171,10 +167,6 @@ class Rules(ABC):
     def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
         """Return the kinds and targets of a symbol's edges that no line spells out, such as implicit `implements`."""
         return ()
-
-    def as_received(self, function: Function, call: Call) -> Call:
-        """Return a call's arguments as a function gets them, where keywords may arrive as one last argument."""
-        return call
 
     def enforces_parameters(self, resolver: Resolver, function: Function) -> bool:
         """Whether a call surely fails if its arguments do not fit this function's parameters."""

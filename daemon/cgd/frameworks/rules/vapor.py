@@ -2,14 +2,14 @@
 
 from types import MappingProxyType
 
-from cgd.facts import Call, Expected, Expr, Intrinsic, Member, TypeOf
+from cgd.facts import TRAILING, Call, Expected, Expr, Intrinsic, Member, TypeOf
 from cgd.frameworks.declarations import ANY, Mount, Use
 from cgd.frameworks.patterns import UNKNOWN, spelt
 from cgd.frameworks.plain import receiver_of, spelt_path, type_name
 from cgd.frameworks.reader import Reader, argument, callee_name
 from cgd.frameworks.shapes.typed import TypedRouters, call_back
 from cgd.frameworks.things import Made, Passed, Text, Thing
-from cgd.languages.swift.words import IMPLIED, TRAILING
+from cgd.languages.swift.words import IMPLIED
 from cgd.semantics.values import Instance, Unit
 
 _METHODS = {verb: verb for verb in ("get", "post", "put", "patch", "delete")} | {"webSocket": "GET"}

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from cgd.facts import Bound, Call, Edge, Expr, Imported, Is, Literal, Member, Name, Role
 from cgd.languages.elixir import names
 from cgd.languages.nearness import nearest_published
+from cgd.semantics.arguments import Pairing
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
@@ -49,8 +50,10 @@ class ElixirRules(Rules):
         found = _defined(resolver, value.symbol, name)
         return tuple(each for each in found if not (isinstance(each, Found) and each.binding.traits & Bound.PRIVATE))
 
-    def as_received(self, function: Function, call: Call) -> Call:
-        return replace(call, arguments=(*call.arguments, None), keywords=())
+    def pair(self, function: Function, call: Call) -> Pairing:
+        if call.keywords:  # They arrive as one last argument.
+            call = replace(call, arguments=(*call.arguments, None), keywords=())
+        return super().pair(function, call)
 
     def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
         if not symbol.flags & Is.VIRTUAL or symbol.symbol.kind == "callback":

@@ -15,6 +15,7 @@ from cgd.languages import language_named
 from cgd.languages.nearness import nearest, nearest_published, on_load_path
 from cgd.languages.ruby import lookup, names
 from cgd.languages.ruby.lookup import Chain, Side
+from cgd.semantics.arguments import Pairing
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
@@ -106,7 +107,11 @@ class RubyRules(Rules):
             if isinstance(each, Found)
         ]
 
-    def as_received(self, function: Function, call: Call) -> Call:
+    def pair(self, function: Function, call: Call) -> Pairing:
+        return super().pair(function, self._as_received(function, call) if call.keywords else call)
+
+    def _as_received(self, function: Function, call: Call) -> Call:
+        """A block is no argument, and keywords that a method does not declare arrive as one last hash."""
         keywords = tuple(each for each in call.keywords if each[0] not in (names.BLOCK, names.PAIR))
         takes_keywords = any(
             each.takes & (Takes.KEYWORD_ONLY | Takes.KEYWORDS) for each in function.symbol.symbol.parameters

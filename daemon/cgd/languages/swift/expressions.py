@@ -9,6 +9,7 @@ from collections.abc import Sequence as Several
 from tree_sitter import Node
 
 from cgd.facts import (
+    TRAILING,
     Builtin,
     Call,
     Concat,
@@ -29,7 +30,7 @@ from cgd.facts import (
 )
 from cgd.languages.builder import either
 from cgd.languages.swift.type_syntax import TYPES, TypeSyntax, container
-from cgd.languages.swift.words import IMPLIED, INIT, SUBSCRIPT, TRAILING
+from cgd.languages.swift.words import IMPLIED, INIT, SUBSCRIPT
 from cgd.languages.typed import child_of_type, children_of_type, first_named
 from cgd.languages.walker import line_of, literal
 

@@ -6,13 +6,14 @@ open: the compiler's preferences are applied only between functions that take th
 
 from collections.abc import Callable
 
-from cgd.facts import Call, Concat, Defined, Expr, Intrinsic, Is, Literal, Parameter, Sequence, Takes
+from cgd.facts import TRAILING, Call, Concat, Defined, Expr, Intrinsic, Is, Literal, Parameter, Sequence, Takes
 from cgd.languages.swift import modules
 from cgd.languages.swift.fitting import fit, type_key
 from cgd.languages.swift.lineage import bare, lineage, owner_of
-from cgd.languages.swift.words import DISFAVOURED, IMPLIED, TRAILING
+from cgd.languages.swift.words import DISFAVOURED, IMPLIED
+from cgd.semantics.arguments import Pairing, Passed
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.rules import Fit, Pairing, Passed
+from cgd.semantics.rules import Fit
 from cgd.semantics.values import (
     Class,
     Declared,

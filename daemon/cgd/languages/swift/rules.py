@@ -20,8 +20,9 @@ from cgd.languages.swift.words import (
     USED_FROM,
 )
 from cgd.languages.typed import TUPLE
+from cgd.semantics.arguments import Pairing
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.rules import Pairing, Rules
+from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
     Class,
     Declared,
@@ -147,7 +148,7 @@ class SwiftRules(Rules):
     def choose(self, resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Values | None:
         return overloads.choose(resolver, unit, callees, call)
 
-    def pair(self, function: Function, call: Call) -> Pairing | None:
+    def pair(self, function: Function, call: Call) -> Pairing:
         return overloads.pair(function, call)
 
     def overrides(self, resolver: Resolver, member: Declared, inherited: Declared) -> bool:

@@ -17,8 +17,6 @@ TARGETS: Final = "targets"
 # Members.
 INIT: Final = "init"
 SUBSCRIPT: Final = "subscript"
-TRAILING: Final = "{}"
-"""The keyword of a call's first trailing closure."""
 
 # Modifiers, beside those that are written.
 UNBUILT: Final = "#unbuilt"

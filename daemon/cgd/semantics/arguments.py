@@ -4,9 +4,13 @@ Invariant: a call is said not to fit only when that is sure, so one that spreads
 length never lacks an argument.
 """
 
-from cgd.facts import TRAILING, Call, Is, Parameter, Takes
-from cgd.semantics.rules import Pairing, Passed
+from cgd.facts import TRAILING, Call, Expr, Is, Parameter, Takes
 from cgd.semantics.values import Class, Function
+
+Passed = tuple[int | str, Expr, int]
+"""An argument's position or keyword, the argument, and the index of its parameter."""
+Pairing = tuple[list[Passed], str | None]
+"""The arguments that have a parameter, and why the call does not fit, if it does not."""
 
 _NOT_POSITIONAL = Takes.KEYWORDS | Takes.KEYWORD_ONLY
 _NOT_BY_NAME = Takes.KEYWORDS | Takes.REST | Takes.POSITION_ONLY
@@ -19,11 +23,12 @@ def passes_receiver(function: Function) -> bool:
 
 
 def pair(function: Function, call: Call) -> Pairing:
-    rules = function.symbol.unit.rules
-    if own := rules.pair(function, call):
-        return own
-    if call.keywords:
-        call = rules.as_received(function, call)
+    """Match arguments to parameters as the function's own language does."""
+    return function.symbol.unit.rules.pair(function, call)
+
+
+def pair_plainly(function: Function, call: Call) -> Pairing:
+    """Match by position, and then by keyword."""
     parameters = function.symbol.symbol.parameters
     positional = [index for index, each in enumerate(parameters) if not each.takes & _NOT_POSITIONAL]
     rest = next((index for index in positional if parameters[index].takes & Takes.REST), None)
