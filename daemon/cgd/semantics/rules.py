@@ -26,6 +26,7 @@ from cgd.semantics.values import (
     Unit,
     Value,
     Values,
+    is_variable,
 )
 
 
@@ -211,13 +212,9 @@ def receiver_fit(resolver: Resolver, receiver: Value, subject: Value, *, bounded
                 min(receiver_fit(resolver, one, other, bounded=bounded) for one in ours for other in theirs)
                 >= Fit.NEVER
                 for ours, theirs in zip(seen.arguments, subject.arguments, strict=False)
-                if ours and theirs and not _is_variable(ours[0])
+                if ours and theirs and not is_variable(ours[0])
             )
             return Fit.NEVER if clash else min(distance * Fit.INHERITED, Fit.GENERIC - 1)
         if not isinstance(ancestor, Instance) and (not isinstance(subject, Instance) or subject.symbol.is_builtin):
             cost = Fit.UNSURE
     return cost
-
-
-def _is_variable(value: Value) -> bool:
-    return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)

@@ -13,7 +13,7 @@ from zlib import crc32
 
 import msgspec
 
-from cgd.facts import Binding, Defined, Facts, Scope
+from cgd.facts import Binding, Defined, Facts, Is, Scope
 
 if TYPE_CHECKING:
     from cgd.semantics.rules import Rules
@@ -177,6 +177,16 @@ def union(groups: Iterable[tuple[T, ...]]) -> tuple[T, ...]:
 
 def all_external(entries: Entries) -> bool:
     return not entries or (type(entries[0]) is External and all(type(entry) is External for entry in entries))
+
+
+def is_variable(value: Value | None) -> bool:
+    return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)
+
+
+def sole(values: Values) -> Value | None:
+    """Return a known type. Of an intersection, or of a variable-arity parameter's two, it is the first."""
+    value = values[0] if values else None
+    return value if isinstance(value, Instance) or (isinstance(value, External) and value.depth == 1) else None
 
 
 def types_of(values: Values) -> Values:

@@ -5,13 +5,13 @@ not known and would decide, the call stays open. So it does among hundreds of ov
 weigh them all at each call would take quadratic time.
 """
 
-from cgd.facts import Binding, Call, Is, Role, Takes
+from cgd.facts import Binding, Call, Role, Takes
 from cgd.languages.c.includes import best
 from cgd.languages.c.vocabulary import EXPLICIT, PROTOTYPE, shape, standing_of
 from cgd.languages.cpp import shapes
 from cgd.languages.cpp.values import Constant, Moved
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Entries, External, Found, Function, Instance, Tuple, Unit, Value, Values
+from cgd.semantics.values import Entries, External, Found, Function, Instance, Tuple, Unit, Value, Values, is_variable
 
 _EXACT, _QUALIFIED, _DEDUCED, _PROMOTED, _CONVERTED, _UNSURE, _BY_USER, _VARIADIC = 0, 1, 2, 10, 20, 45, 60, 90
 _NEVER = 10_000
@@ -95,16 +95,12 @@ def _binding(argument: Value, spelling: str) -> int:
     return _QUALIFIED if spelling.endswith(("&c", "&&")) and not isinstance(argument, Constant) else _EXACT
 
 
-def _is_variable(value: Value) -> bool:
-    return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)
-
-
 def _fit(resolver: Resolver, argument: Value, parameter: Value, *, converts: bool = True) -> int:
-    if _is_variable(parameter):
+    if is_variable(parameter):
         return _DEDUCED
     if _VA_LIST in (argument, parameter):
         return _EXACT if argument == parameter else _NEVER
-    if _is_variable(argument) or (isinstance(argument, External) and not _is_plain(argument)):
+    if is_variable(argument) or (isinstance(argument, External) and not _is_plain(argument)):
         return _EXACT if argument == parameter else _UNSURE
     if isinstance(parameter, Tuple):
         cost = _fit_pointer(resolver, argument, parameter)
@@ -140,10 +136,10 @@ def _fit_pointer(resolver: Resolver, argument: Value, parameter: Tuple) -> int:
     if not argument.items[0] or not parameter.items[0]:
         return _UNSURE
     given, wanted = argument.items[0][0], parameter.items[0][0]
-    if isinstance(wanted, External) and _is_plain(wanted) and not _is_variable(given):
+    if isinstance(wanted, External) and _is_plain(wanted) and not is_variable(given):
         return _EXACT if given == wanted else _CONVERTED + 4 if wanted.name == "void" else _NEVER
     if isinstance(given, Constant) and isinstance(wanted, Instance) and not isinstance(wanted, Constant):
-        return _DEDUCED if _is_variable(wanted) else _NEVER
+        return _DEDUCED if is_variable(wanted) else _NEVER
     qualifies = isinstance(wanted, Constant) and not isinstance(given, Constant)
     return _fit(resolver, given, wanted, converts=False) + qualifies * _QUALIFIED
 

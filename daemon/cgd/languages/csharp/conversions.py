@@ -6,11 +6,11 @@ known, such as the ancestors of a dependency's class.
 
 from typing import Final, NamedTuple
 
-from cgd.facts import Is, Role
+from cgd.facts import Role
 from cgd.languages.csharp.words import ANY_PARAMETERS, CONVERSION, GIVES_NOTHING, GIVES_VALUE, INVOKE, NULLABLE
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit
-from cgd.semantics.values import External, Function, Instance, Value, Values
+from cgd.semantics.values import External, Function, Instance, Value, Values, is_variable, sole
 
 
 class Cost(NamedTuple):
@@ -39,11 +39,6 @@ _UNSIGNED = frozenset(("Byte", "UInt16", "Char", "UInt32", "UInt64"))
 _DELEGATE_ENDINGS = ("Handler", "Callback", "Delegate", "Action", "Func", "Factory", "Evaluator")
 
 
-def sole(values: Values) -> Value | None:
-    value = values[0] if values else None
-    return value if isinstance(value, Instance) or (isinstance(value, External) and value.depth == 1) else None
-
-
 def name_of(value: Value | None) -> str:
     """Return a type's qualified name; of an outside one, the simple name, since it may be written either way."""
     if isinstance(value, Instance):
@@ -53,10 +48,6 @@ def name_of(value: Value | None) -> str:
 
 def builtin_name(value: Value | None) -> str:
     return name_of(value) if isinstance(value, Instance) and value.symbol.is_builtin else ""
-
-
-def is_variable(value: Value | None) -> bool:
-    return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)
 
 
 def is_value_type(value: Value | None) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from cgd.facts import Apply, Builtin, Call, Expr, Generic, InstanceOf, Intrinsic, Is, Literal, Member, Role
 from cgd.languages.csharp import conversions, namespaces, projects
-from cgd.languages.csharp.conversions import NUMBERS, builtin_name, sole
+from cgd.languages.csharp.conversions import NUMBERS, builtin_name
 from cgd.languages.csharp.namespaces import Namespace
 from cgd.languages.csharp.words import ELEMENT, NULLABLE
 from cgd.semantics.resolver import Resolver
@@ -24,6 +24,7 @@ from cgd.semantics.values import (
     Value,
     Values,
     all_external,
+    sole,
     types_of,
     union,
 )

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from cgd.facts import Call, Defined, Expr, Generic, Intrinsic, Is, Literal, Sequence, Takes
 from cgd.languages.csharp import conversions
-from cgd.languages.csharp.conversions import EXACT, NEVER, UNKNOWN, Cost, is_variable, name_of, sole
+from cgd.languages.csharp.conversions import EXACT, NEVER, UNKNOWN, Cost, name_of
 from cgd.languages.csharp.words import BODILESS, ELEMENT, EXPLICIT, INACTIVE, NULLABLE
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Fit
-from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values
+from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values, is_variable, sole
 
 _NULL = Cost(2, 2)
 _NARROWED_CONSTANT = Cost(44, 44)

@@ -26,6 +26,8 @@ from cgd.semantics.values import (
     Value,
     Values,
     all_external,
+    is_variable,
+    sole,
     union,
 )
 
@@ -87,7 +89,7 @@ class CSharpRules(Rules):
             return Fit.EXACT
         if isinstance(receiver, External) and not receiver.depth:
             return Fit.UNSURE if "." in receiver.name else Fit.NEVER  # A static member, or else a type.
-        if conversions.sole((receiver,)) is None:
+        if sole((receiver,)) is None:
             return Fit.UNSURE
         names = {conversions.builtin_name(receiver), conversions.builtin_name(subject)}
         cost = conversions.standard_cost(resolver, receiver, subject)
@@ -191,7 +193,7 @@ def _outside_ancestors(resolver: Resolver, symbol: Declared) -> Values:
     return tuple(
         each
         for each in resolver.ancestry(symbol)
-        if not isinstance(each, Instance) or (each.symbol.is_builtin and not conversions.is_variable(each))
+        if not isinstance(each, Instance) or (each.symbol.is_builtin and not is_variable(each))
     )
 
 

@@ -7,9 +7,22 @@ from collections.abc import Callable
 
 from cgd.facts import Expected, Expr, Imported, Literal, Name, Role
 from cgd.languages.java import methods, overloads, packages, subtypes
-from cgd.languages.java.subtypes import NUMBERS, UNBOXED, is_variable, name_of, sole
+from cgd.languages.java.subtypes import NUMBERS, UNBOXED, name_of
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Declared, Entries, External, Function, Instance, Unit, Value, Values, union
+from cgd.semantics.values import (
+    Class,
+    Declared,
+    Entries,
+    External,
+    Function,
+    Instance,
+    Unit,
+    Value,
+    Values,
+    is_variable,
+    sole,
+    union,
+)
 
 Operands = tuple[Expr, ...]
 

@@ -8,7 +8,7 @@ from cgd.facts import Is, Role, Takes
 from cgd.languages.java import subtypes
 from cgd.languages.java.words import PACKAGE
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values
+from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values, sole
 
 OBJECT_METHODS = {
     "equals": 1, "hashCode": 0, "toString": 0, "getClass": 0, "notify": 0, "notifyAll": 0, "wait": 0,
@@ -35,7 +35,7 @@ def parameter_types(resolver: Resolver, function: Function) -> tuple[Value | Non
     found = [resolver.parameter_of(function, index) for index in range(arity(function))]
     if is_variadic(function):
         found[-1] = found[-1][-1:]
-    return tuple(map(subtypes.sole, found))
+    return tuple(map(sole, found))
 
 
 def _signature(resolver: Resolver, function: Function) -> tuple[str, ...]:

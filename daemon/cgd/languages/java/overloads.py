@@ -9,10 +9,10 @@ from typing import NamedTuple
 from cgd.facts import NONE, Call, Defined, Expr, InRole, Intrinsic, Is, Result, Role
 from cgd.languages.java import methods, subtypes
 from cgd.languages.java.methods import arity, is_variadic
-from cgd.languages.java.subtypes import MAYBE, NO, YES, is_primitive, is_subtype, is_variable, name_of, sole
+from cgd.languages.java.subtypes import MAYBE, NO, YES, is_primitive, is_subtype, name_of
 from cgd.languages.java.words import ARRAY, CONSTRUCTOR, GIVES_NOTHING, GIVES_VALUE
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, External, Function, Instance, Unit, Value, Values
+from cgd.semantics.values import Class, External, Function, Instance, Unit, Value, Values, is_variable, sole
 
 _STRICT, _BOXING, _VARIADIC = range(3)
 

@@ -24,6 +24,7 @@ from cgd.semantics.values import (
     Value,
     Values,
     all_external,
+    is_variable,
 )
 
 _ELSEWHERE = External("", 2)
@@ -113,7 +114,7 @@ def _outside_ancestors(resolver: Resolver, symbol: Declared) -> Values:
         each
         for each in resolver.ancestry(symbol)
         if not isinstance(each, Instance)
-        or (each.symbol.is_builtin and not subtypes.is_variable(each) and subtypes.name_of(each) != OBJECT)
+        or (each.symbol.is_builtin and not is_variable(each) and subtypes.name_of(each) != OBJECT)
     )
 
 

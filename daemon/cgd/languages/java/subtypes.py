@@ -6,10 +6,10 @@ ancestors of a dependency's class.
 
 from typing import Final, TypeGuard
 
-from cgd.facts import Builtin, InstanceOf, Is
+from cgd.facts import Builtin, InstanceOf
 from cgd.languages.java.words import ARRAY, OBJECT
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Declared, External, Instance, Unit, Value, Values
+from cgd.semantics.values import Declared, External, Instance, Unit, Value, Values, is_variable, sole
 
 NO: Final = 0
 MAYBE: Final = 1
@@ -25,12 +25,6 @@ NUMBERS: Final = ("byte", "short", "char", "int", "long", "float", "double")
 """Each widens to those after it, except to `char`."""
 
 
-def sole(values: Values) -> Value | None:
-    """Return a known type. Of an intersection, or of a variable-arity parameter's two, it is the first."""
-    value = values[0] if values else None
-    return value if isinstance(value, Instance) or (isinstance(value, External) and value.depth == 1) else None
-
-
 def name_of(value: Value | None) -> str:
     if isinstance(value, Instance):
         return value.symbol.symbol.modifiers[0] if value.symbol.symbol.modifiers else value.symbol.symbol.name
@@ -39,10 +33,6 @@ def name_of(value: Value | None) -> str:
 
 def is_primitive(value: Value | None) -> TypeGuard[External]:
     return isinstance(value, External) and value.name in BOXES
-
-
-def is_variable(value: Value | None) -> bool:
-    return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)
 
 
 def is_array(value: Value | None) -> bool:

@@ -6,7 +6,6 @@ Invariant: each gives what the compiler would, or nothing.
 from collections.abc import Callable
 
 from cgd.facts import Bound, Expr, Literal, Member, Role
-from cgd.languages.java.subtypes import sole
 from cgd.languages.jvm import packages, types
 from cgd.languages.jvm.packages import Package
 from cgd.languages.jvm.words import EVERY_ROLE
@@ -23,6 +22,7 @@ from cgd.semantics.values import (
     Value,
     Values,
     all_external,
+    sole,
     union,
 )
 

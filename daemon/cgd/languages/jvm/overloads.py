@@ -13,7 +13,19 @@ from cgd.languages.java.words import CONSTRUCTOR
 from cgd.languages.jvm import packages, types
 from cgd.languages.jvm.words import ANY_ARITY
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Declared, External, Found, Function, Instance, Unit, Value, Values, union
+from cgd.semantics.values import (
+    Class,
+    Declared,
+    External,
+    Found,
+    Function,
+    Instance,
+    Unit,
+    Value,
+    Values,
+    is_variable,
+    union,
+)
 
 
 class _Argument(NamedTuple):
@@ -209,6 +221,6 @@ def _is_same(resolver: Resolver, first: Value | None, second: Value | None) -> b
         return True
     if types.takes_anything(resolver, first) and types.takes_anything(resolver, second):
         return True
-    if first is None or second is None or subtypes.is_variable(first) != subtypes.is_variable(second):
+    if first is None or second is None or is_variable(first) != is_variable(second):
         return False
     return bool(subtypes.name_of(first)) and subtypes.erasure(resolver, first) == subtypes.erasure(resolver, second)

@@ -31,6 +31,8 @@ from cgd.semantics.values import (
     Value,
     Values,
     all_external,
+    is_variable,
+    sole,
     union,
 )
 
@@ -100,10 +102,10 @@ class JvmRules(JavaRules):
             companions = types.companion_of(resolver, receiver.symbol)
             return min((self.extension_fit(resolver, each, subject) for each in companions), default=Fit.NEVER)
         if types.takes_anything(resolver, subject):
-            return Fit.GENERIC + (not subtypes.is_variable(subject))
+            return Fit.GENERIC + (not is_variable(subject))
         if not isinstance(receiver, Instance | External) or not isinstance(subject, Instance | External):
             return Fit.EXACT if isinstance(receiver, Function) and isinstance(subject, Function) else Fit.NEVER
-        verdict = subtypes.is_subtype(resolver, subtypes.sole((receiver,)), subtypes.sole((subject,)))
+        verdict = subtypes.is_subtype(resolver, sole((receiver,)), sole((subject,)))
         if verdict != subtypes.YES:
             return Fit.UNSURE if verdict == subtypes.MAYBE else Fit.NEVER
         ancestry = resolver.ancestry(receiver.symbol) if isinstance(receiver, Instance) else (receiver,)

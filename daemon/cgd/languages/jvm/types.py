@@ -6,11 +6,11 @@ is compared or searched, so Java's `int` is `Int`, and its `List` has Kotlin's e
 
 from cgd.facts import Is, Role
 from cgd.languages.java import methods, subtypes
-from cgd.languages.java.subtypes import BOXES, MAYBE, NO, NUMBERS, UNBOXED, YES, is_variable, name_of, sole
+from cgd.languages.java.subtypes import BOXES, MAYBE, NO, NUMBERS, UNBOXED, YES, name_of
 from cgd.languages.java.words import OBJECT
 from cgd.languages.jvm.words import COMPANION, PRELUDE_NAMES
 from cgd.semantics.resolver import Resolver
-from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values
+from cgd.semantics.values import Class, Declared, Function, Instance, Unit, Value, Values, is_variable, sole
 
 
 def native(resolver: Resolver, unit: Unit, value: Value) -> Value:
