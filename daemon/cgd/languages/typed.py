@@ -8,13 +8,12 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from cgd.facts import NONE, Defined, Expr, Generic, Guard, InstanceOf, Is, Member, Name, Parameter, Role
+from cgd.facts import NONE, Defined, Expr, Generic, InstanceOf, Is, Member, Parameter, Role
 from cgd.languages.builder import Place
-from cgd.languages.walker import Walker, last_line_of, line_of, one_line
+from cgd.languages.walker import Walker, line_of
 
 TUPLE = "tuple"
 """The name of the hidden types that `TypedWalker.tuple_of` makes."""
-_LONGEST_CONDITION = 120
 _PLAIN_TYPES = re.compile(r"[\w.,<> ?]+")
 _TYPE_TOKEN = re.compile(r"[\w.]+|[<>]")
 
@@ -74,13 +73,7 @@ class TypedWalker(Walker):
 
     def guard_span(self, first: Node, last: Node, body: Node, *, holds: bool = True) -> None:
         """Like `guard`, for a condition that is a run of siblings."""
-        text = one_line(self.text_between(first.start_byte, last.end_byte), _LONGEST_CONDITION)
-        self.guards.append(Guard(line_of(body), last_line_of(body), text, holds))
-
-    def name_at(self, text: str, node: Node) -> Name:
-        name = Name(text, self.scope, node.start_byte)
-        self.written_names.append(name)
-        return name
+        self.guard_text(self.text_between(first.start_byte, last.end_byte), body, holds=holds)
 
     def specialised(self, base: Expr, node: Node) -> Expr:
         """Apply the type arguments that were joined to an identifier, if they are all named types."""

@@ -64,21 +64,22 @@ def last_line_of(node: Node) -> int:
     return row + 1 if column else max(row, line_of(node))
 
 
-def parts(node: Node) -> list[Node]:
-    """Return a node's named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra]
+def parts(node: Node | None) -> list[Node]:
+    """Return a node's named children, bar comments and what could not be parsed."""
+    return [child for child in node.named_children if not child.is_extra] if node is not None else []
 
 
 def child_of(node: Node, kind: str) -> Node | None:
     return next((each for each in node.named_children if each.type == kind), None)
 
 
+def operator_of(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
+
+
 def operator_chain(node: Node) -> tuple[str, list[Node | None]]:
     """Return a binary expression's operator and operands. A chain is flattened: generated ones are very long."""
-
-    def operator_of(binary: Node) -> str:
-        operator = binary.child_by_field_name("operator")
-        return operator.type if operator else ""
 
     operands = []
     left: Node | None = node
@@ -153,6 +154,12 @@ class Walker(Builder):
         self.written_names.append(name)
         return name
 
+    def name_at(self, text: str, node: Node) -> Name:
+        """Like `name`, for one that is looked up under another spelling than the node's."""
+        name = Name(text, self.scope, node.start_byte)
+        self.written_names.append(name)
+        return name
+
     def signature(self, start: Node, end: Node | None = None) -> str:
         """Return a node's text on one line, up to the start of another, such as its body."""
         last = min(end.start_byte if end else start.end_byte, start.start_byte + _LONGEST_SIGNATURE * 8)
@@ -199,5 +206,8 @@ class Walker(Builder):
     def guard(self, condition: Node | None, body: Node | None, *, holds: bool = True) -> None:
         """Record that a body runs only if a condition holds, or only if it does not."""
         if condition is not None and body is not None:
-            text = one_line(self.text(condition), _LONGEST_CONDITION)
-            self.guards.append(Guard(line_of(body), last_line_of(body), text, holds))
+            self.guard_text(self.text(condition), body, holds=holds)
+
+    def guard_text(self, condition: str, body: Node, *, holds: bool = True) -> None:
+        """Like `guard`, for a condition that no one node spells."""
+        self.guards.append(Guard(line_of(body), last_line_of(body), one_line(condition, _LONGEST_CONDITION), holds))

@@ -5,17 +5,16 @@ Invariant: a name that is called is not also mentioned, and a macro's arguments 
 
 from tree_sitter import Node
 
-from cgd.facts import Calling, Expr, Guard, Intrinsic, Item, Literal, Member, Mention, Name, Result
+from cgd.facts import Calling, Expr, Intrinsic, Item, Literal, Member, Mention, Name, Result
 from cgd.languages.builder import either
 from cgd.languages.c.declarators import Declarators, is_local
 from cgd.languages.c.standard import PRIMITIVES, STATEMENT_WORDS
 from cgd.languages.c.vocabulary import pointer_to
-from cgd.languages.walker import last_line_of, line_of, literal, one_line
+from cgd.languages.walker import line_of, literal
 
 _BOOL = Literal("bool")
 _TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||", "!", "and", "or", "not"))
 _NOT_CALLED = STATEMENT_WORDS | PRIMITIVES
-_LONGEST_CONDITION = 120
 
 
 class Expressions(Declarators):
@@ -186,8 +185,7 @@ class Expressions(Declarators):
         condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
         for case in body.named_children if body is not None and condition is not None else ():
             if case.type == "case_statement" and condition and (value := case.child_by_field_name("value")):
-                text = one_line(f"{self.text(condition)[1:-1]} == {self.text(value)}", _LONGEST_CONDITION)
-                self.guards.append(Guard(line_of(case), last_line_of(case), text))
+                self.guard_text(f"{self.text(condition)[1:-1]} == {self.text(value)}", case)
         self.visit_statement(node, condition)
         return None
 
@@ -202,5 +200,4 @@ class Expressions(Declarators):
 
     def _guard(self, condition: Node | None, body: Node | None, *, holds: bool = True) -> None:
         if condition is not None and body is not None:
-            text = one_line(self.text(condition)[1:-1], _LONGEST_CONDITION)
-            self.guards.append(Guard(line_of(body), last_line_of(body), text, holds))
+            self.guard_text(self.text(condition)[1:-1], body, holds=holds)

@@ -128,7 +128,7 @@ class Expressions(TypeSyntax):
         return Super(this) if node.type == "base" else this if node.type == "this" else None
 
     def on_identifier(self, node: Node) -> Expr:
-        name = self.named(self.word(node), node)
+        name = self.name_at(self.word(node), node)
         self.mention(name, line_of(node))
         return name
 
@@ -184,7 +184,7 @@ class Expressions(TypeSyntax):
             call, text = self.call(None, name), self.word(name)
             callee: Expr
             if not is_member:
-                callee = self.named(text, name)
+                callee = self.name_at(text, name)
             elif base is None or isinstance(base, Super):
                 callee = Member(base, text)
             else:

@@ -107,7 +107,7 @@ class Members(Statements):
             return None
         stem, mark, arity = short.name.partition("`")
         text = f"{stem}Attribute{mark}{arity}"
-        full = self.named(text, written) if isinstance(short, Name) else Member(short.base, text)
+        full = self.name_at(text, written) if isinstance(short, Name) else Member(short.base, text)
         self.mention(Intrinsic("attribute", (full, short)), line_of(written), role=Role.TYPE)
         call = self.call(Intrinsic("annotation", (short,)), written)
         self.pass_arguments(call, child_of(node, "attribute_argument_list"))

@@ -20,7 +20,6 @@ from cgd.facts import (
     Is,
     Literal,
     Member,
-    Name,
     Role,
 )
 from cgd.languages.csharp.words import ARRAY, ITEM, KEYWORDS, with_arity
@@ -49,11 +48,6 @@ class TypeSyntax(Walker):
     def word(self, node: Node) -> str:
         """Return an identifier without the `@` that escapes a keyword."""
         return self.text(node).removeprefix("@")
-
-    def named(self, text: str, node: Node) -> Name:
-        name = Name(text, self.scope, node.start_byte)
-        self.written_names.append(name)
-        return name
 
     def declared_type(self, node: Node | None) -> Expr:
         """Return a value of a type; None for `var` and `dynamic`."""
@@ -85,7 +79,7 @@ class TypeSyntax(Walker):
             return None
         identifier, arguments = self.split_generic(last)
         text = with_arity(self.word(identifier), len(arguments))
-        named = self.named(text, identifier) if last is node else Member(base, text)
+        named = self.name_at(text, identifier) if last is node else Member(base, text)
         if edge is not None:
             self.mention(named, line_of(identifier), edge, Role.TYPE)
         return Generic(named, arguments) if any(arguments) else named

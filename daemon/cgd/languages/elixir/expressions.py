@@ -15,7 +15,7 @@ from tree_sitter import Node
 from cgd.facts import NONE, Concat, Defined, Expr, Imported, Intrinsic, Is, Literal, Member, Name, Result, Sequence
 from cgd.languages.builder import either
 from cgd.languages.elixir import names
-from cgd.languages.walker import Walker, line_of, literal
+from cgd.languages.walker import Walker, child_of, line_of, literal
 
 _MOST_ITEMS = 64
 _BRANCHES = {"if", "unless"}
@@ -41,12 +41,8 @@ def parts(node: Node | None) -> list[Node]:
     return [each for each in node.named_children if each.type != "comment"] if node else []
 
 
-def child(node: Node, kind: str) -> Node | None:
-    return next((each for each in node.named_children if each.type == kind), None)
-
-
 def arguments_of(node: Node) -> list[Node]:
-    return parts(child(node, "arguments"))
+    return parts(child_of(node, "arguments"))
 
 
 def operator_of(node: Node | None) -> str:
@@ -84,7 +80,7 @@ class Expressions(Walker, ABC):
 
     def options(self, node: Node | None) -> dict[str, Node]:
         """Return the pairs of a keyword list, with or without brackets."""
-        pairs = pairs_in(child(node, "keywords") if node and node.type != "keywords" else node)
+        pairs = pairs_in(child_of(node, "keywords") if node and node.type != "keywords" else node)
         return {self.text(key).strip(' \n\t:"'): value for key, value in pairs}
 
     # Modules.
@@ -141,7 +137,7 @@ class Expressions(Walker, ABC):
     on_float = on_integer
 
     def on_string(self, node: Node) -> Expr:
-        if child(node, "interpolation") is None:
+        if child_of(node, "interpolation") is None:
             return literal("String", "".join(map(self.text, node.named_children)))
         pieces = [
             self.visit(each) if each.named_child_count else literal("String", self.text(each)) for each in parts(node)
@@ -235,7 +231,11 @@ class Expressions(Walker, ABC):
             return self.attribute(node, operand)
         if operator == "&" and operator_of(operand) == "/":
             function, arity = sides(operand)
-            if arity.type == "integer" and function.type in ("identifier", "call") and not child(function, "arguments"):
+            if (
+                arity.type == "integer"
+                and function.type in ("identifier", "call")
+                and not child_of(function, "arguments")
+            ):
                 self._call(function, (None,) * min(int(self.text(arity), 0), 255))
                 return None
         self.visit_children(node)
@@ -258,14 +258,14 @@ class Expressions(Walker, ABC):
         owner, name_node = sides(target)
         is_module = self.module_name(owner) is not None
         module = self.module(owner) if is_module else self.visit(owner)
-        if not (is_module or piped or child(node, "arguments")):  # A map's field.
+        if not (is_module or piped or child_of(node, "arguments")):  # A map's field.
             return None
         callee = Member(module, self.text(name_node).strip('"'))
         return self._add_call(Intrinsic("remote", (self._arity(node, piped), callee)), node, name_node, piped)
 
     def _arity(self, node: Node, piped: tuple[Expr, ...]) -> Expr:
         listed = arguments_of(node)
-        has_own_block = child(node, "do_block") is not None
+        has_own_block = child_of(node, "do_block") is not None
         return Literal("Integer", str(len(piped) + len(listed) + has_own_block))
 
     def _local_call(self, name: str, node: Node, name_node: Node, piped: tuple[Expr, ...]) -> Expr:
@@ -288,10 +288,10 @@ class Expressions(Walker, ABC):
         return self._add_call(callee, node, name_node, piped)
 
     def _special_form(self, name: str, node: Node, listed: list[Node]) -> None:
-        block = child(node, "do_block")
+        block = child_of(node, "do_block")
         if name in _BRANCHES and listed:
             options = self.options(listed[-1]) if listed[-1].type == "keywords" else {}
-            otherwise = options.get("else") or (block and child(block, "else_block"))
+            otherwise = options.get("else") or (block and child_of(block, "else_block"))
             for body in (options.get("do"), *(each for each in parts(block) if each != otherwise)):
                 self.guard(listed[0], body, holds=name == "if")
             self.guard(listed[0], otherwise, holds=name != "if")
@@ -301,7 +301,7 @@ class Expressions(Walker, ABC):
 
     def _add_call(self, callee: Expr, node: Node, name_node: Node, piped: tuple[Expr, ...]) -> Expr:
         call, listed = self.call(callee, name_node), arguments_of(node)
-        block = child(node, "do_block")
+        block = child_of(node, "do_block")
         has_keywords = bool(listed) and listed[-1].type == "keywords" and block is None
         arguments = (*piped, *map(self.visit, listed[: len(listed) - has_keywords]))
         pairs = pairs_in(listed[-1]) if has_keywords else []

@@ -25,8 +25,8 @@ from cgd.facts import (
     Takes,
 )
 from cgd.languages.elixir import names
-from cgd.languages.elixir.expressions import Expressions, arguments_of, child, operator_of, parts, sides
-from cgd.languages.walker import last_line_of, line_of, shortened
+from cgd.languages.elixir.expressions import Expressions, arguments_of, operator_of, parts, sides
+from cgd.languages.walker import child_of, last_line_of, line_of, shortened
 
 _FUNCTION_KINDS = {
     "def": "function", "defp": "function", "defdelegate": "function", "defn": "function", "defnp": "function",
@@ -60,9 +60,9 @@ class _Definitions(Expressions):
         listed = arguments_of(node)
         if name == "quote":
             self._quote(node, listed)
-        elif name == "using" and self.here.function is None and child(node, "do_block"):  # ExUnit's case templates.
+        elif name == "using" and self.here.function is None and child_of(node, "do_block"):  # ExUnit's case templates.
             with self.placed(function=names.USING):
-                self.visit(child(node, "do_block"))
+                self.visit(child_of(node, "do_block"))
         elif not listed:
             return False
         elif name in _FUNCTION_KINDS:
@@ -83,7 +83,7 @@ class _Definitions(Expressions):
         inline = self.options(listed[-1]) if listed and listed[-1].type == "keywords" else {}
         return [
             *(inline[key] for key in ("do", "rescue", "catch", "else", "after") if key in inline),
-            *parts(child(node, "do_block")),
+            *parts(child_of(node, "do_block")),
         ]
 
     # Modules.
@@ -101,7 +101,7 @@ class _Definitions(Expressions):
     def _add_module(self, node: Node, full_name: str | None, kind: str) -> int:
         outer, _, name = (full_name or "").removeprefix(f"{self.here.module}.").rpartition(".")
         flags = Is.TYPE | Is.INTERFACE * (kind == "interface") | Is.HIDDEN * (full_name is None)
-        signature = self.signature(node, child(node, "do_block"))
+        signature = self.signature(node, child_of(node, "do_block"))
         index = self.declare(name, kind, node, flags=flags, signature=signature, container=outer or None)
         symbol = self.symbols[index]
         symbol.container = symbol.container and symbol.container.rpartition(".")[2]
@@ -196,7 +196,7 @@ class _Definitions(Expressions):
 
     def _import(self, node: Node, module: Expr, options: dict[str, Node]) -> None:
         how = "only" if "only" in options and options["only"].type == "list" else "except"
-        pairs = parts(child(options[how], "keywords")) if how in options else []
+        pairs = parts(child_of(options[how], "keywords")) if how in options else []
         listed = [names.function(self.text(key).strip(" \n:"), self.text(arity)) for key, arity in map(sides, pairs)]
         directive = self._record(node, module, how, *listed)
         self.scopes[self.scope].opens = (directive, *self.scopes[self.scope].opens)
@@ -244,7 +244,7 @@ class _Definitions(Expressions):
         is_private = keyword.endswith("p")
         index = self.declare(
             name, _FUNCTION_KINDS[keyword], node, head, flags=0 if is_private or holder == NONE else Is.VIRTUAL,
-            signature=self.signature(node, head.next_sibling or child(node, "do_block")),
+            signature=self.signature(node, head.next_sibling or child_of(node, "do_block")),
             doc=doc or self.comment_above(node),
         )  # fmt: skip
         self._functions[holder, names.function(name, arity)] = self._last_function = index

@@ -24,9 +24,8 @@ from cgd.facts import (
     Result,
 )
 from cgd.languages.go.names import Operation
-from cgd.languages.go.syntax import parts
 from cgd.languages.go.types import BASIC, NAMED_TYPES, Types
-from cgd.languages.walker import line_of, literal
+from cgd.languages.walker import line_of, literal, parts
 
 _BOOL = BASIC["bool"]
 _TESTS = {"==", "!=", "<", "<=", ">", ">=", "&&", "||"}

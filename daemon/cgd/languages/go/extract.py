@@ -27,9 +27,8 @@ from cgd.facts import (
 from cgd.languages.go import builds, names
 from cgd.languages.go.names import Operation
 from cgd.languages.go.statements import Statements, is_qualified
-from cgd.languages.go.syntax import parts
 from cgd.languages.go.types import BASIC, is_container, type_of
-from cgd.languages.walker import line_of, one_line, shortened
+from cgd.languages.walker import line_of, one_line, parts, shortened
 
 _CONTAINERS = ("slice_type", "array_type", "map_type", "channel_type")
 _LONGEST_DOC = 2000

@@ -6,14 +6,13 @@ adds to the functions that a variable may hold.
 
 from tree_sitter import Node
 
-from cgd.facts import Defined, Expr, Guard, InstanceOf, Intrinsic, Is, Item, Member, Name, Result, Sequence
+from cgd.facts import Defined, Expr, InstanceOf, Intrinsic, Is, Item, Member, Name, Result, Sequence
 from cgd.languages.builder import either
 from cgd.languages.go.expressions import Expressions
 from cgd.languages.go.names import NEXT_RESULT, Operation, is_exported
-from cgd.languages.go.syntax import parts
-from cgd.languages.walker import last_line_of, line_of, one_line
+from cgd.languages.walker import parts
 
-_LONGEST_CONDITION = 120
+_MOST_OPTIONS_SHOWN = 120
 _MOST_VALUES = 8
 _CALLS = ("call_expression", "type_conversion_expression")
 
@@ -161,8 +160,8 @@ class Statements(Expressions):
         return None
 
     def _guard_case(self, case: Node, prefix: str, options: list[Node]) -> None:
-        condition = " || ".join([prefix + self.text(option) for option in options[:_LONGEST_CONDITION]])
-        self.guards.append(Guard(line_of(case), last_line_of(case), one_line(condition, _LONGEST_CONDITION)))
+        condition = " || ".join([prefix + self.text(option) for option in options[:_MOST_OPTIONS_SHOWN]])
+        self.guard_text(condition, case)
 
     def on_type_switch_statement(self, node: Node) -> Expr:
         outer = self.open_block()

@@ -23,11 +23,6 @@ Hidden = list[tuple[str, Name | None]]
 Block = tuple[int, Hidden | None]
 
 
-def parts(node: Node | None) -> list[Node]:
-    """Return a node's named children, bar comments and what could not be parsed."""
-    return [child for child in node.named_children if not child.is_extra] if node is not None else []
-
-
 class GoWalker(Walker):
     def __init__(self, source: bytes) -> None:
         super().__init__(source, "go")

@@ -29,8 +29,8 @@ from cgd.facts import (
 from cgd.languages.builder import either
 from cgd.languages.go import names
 from cgd.languages.go.names import Operation
-from cgd.languages.go.syntax import GoWalker, parts
-from cgd.languages.walker import line_of
+from cgd.languages.go.syntax import GoWalker
+from cgd.languages.walker import line_of, parts
 
 BASIC = {name: Literal(name) for name in names.BASIC_TYPES}
 NAMED_TYPES = ("type_identifier", "qualified_type", "generic_type")

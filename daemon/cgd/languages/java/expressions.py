@@ -32,9 +32,9 @@ from cgd.facts import (
     This,
 )
 from cgd.languages.builder import either
-from cgd.languages.java.type_syntax import KEYWORD_TYPES, TypeSyntax, array_of, parts
+from cgd.languages.java.type_syntax import KEYWORD_TYPES, TypeSyntax, array_of
 from cgd.languages.java.words import ELEMENT, GIVES_NOTHING, GIVES_VALUE
-from cgd.languages.walker import line_of, literal
+from cgd.languages.walker import line_of, literal, operator_of, parts
 
 NULL = Intrinsic("null")
 _BOOLEAN = KEYWORD_TYPES["boolean"]
@@ -325,10 +325,10 @@ class Expressions(TypeSyntax):
 
     def on_binary_expression(self, node: Node) -> Expr:
         """A chain of one operator is flattened, since generated code has very long ones."""
-        operator = _operator(node)
+        operator = operator_of(node)
         operands = []
         left: Node | None = node
-        while left is not None and left.type == "binary_expression" and _operator(left) == operator:
+        while left is not None and left.type == "binary_expression" and operator_of(left) == operator:
             operands.append(left.child_by_field_name("right"))
             left = left.child_by_field_name("left")
         values = (self.visit(left), *map(self.visit, reversed(operands)))
@@ -359,8 +359,3 @@ def as_parameter(name: str, declared: Expr, node: Node) -> Parameter:
     if node.type == "spread_parameter" and isinstance(declared, InstanceOf) and isinstance(declared.type, Generic):
         return Parameter(name, either((declared.type.arguments[0], declared)), Takes.REST)
     return Parameter(name, declared)
-
-
-def _operator(node: Node) -> str:
-    operator = node.child_by_field_name("operator")
-    return operator.type if operator else ""

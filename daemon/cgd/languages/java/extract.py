@@ -28,9 +28,9 @@ from cgd.facts import (
 )
 from cgd.languages.java.expressions import as_parameter
 from cgd.languages.java.members import Members, modifiers_of
-from cgd.languages.java.type_syntax import ANNOTATIONS, KEYWORD_TYPES, parts
+from cgd.languages.java.type_syntax import ANNOTATIONS, KEYWORD_TYPES
 from cgd.languages.java.words import ELEMENT, OBJECT, ON_DEMAND, PACKAGE, STATIC_IMPORT
-from cgd.languages.walker import line_of
+from cgd.languages.walker import line_of, parts
 
 _KINDS = {
     "class_declaration": "class",

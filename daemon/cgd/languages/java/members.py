@@ -28,9 +28,9 @@ from cgd.facts import (
     Symbol,
 )
 from cgd.languages.java.statements import Statements
-from cgd.languages.java.type_syntax import ANNOTATIONS, KEYWORD_TYPES, parts
+from cgd.languages.java.type_syntax import ANNOTATIONS, KEYWORD_TYPES
 from cgd.languages.java.words import ACCESSOR, CONSTRUCTOR
-from cgd.languages.walker import last_line_of, line_of, one_line
+from cgd.languages.walker import last_line_of, line_of, one_line, parts
 
 _DOC_MARKS = re.compile(r"\n[ \t]*(?:/\*+|\*|///?) ?")
 TEST_ANNOTATIONS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory"))

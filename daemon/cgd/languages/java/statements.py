@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from cgd.facts import END, Bound, Expr, Intrinsic, Member, Role
 from cgd.languages.java.expressions import Expressions, common_type
-from cgd.languages.java.type_syntax import KEYWORD_TYPES, parts
+from cgd.languages.java.type_syntax import KEYWORD_TYPES
 from cgd.languages.java.words import ELEMENT
-from cgd.languages.walker import line_of
+from cgd.languages.walker import line_of, parts
 
 
 class Statements(Expressions):

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from cgd.facts import Builtin, Defined, Edge, Expr, Generic, InstanceOf, Is, Member, Role
 from cgd.languages.java.words import ARRAY
-from cgd.languages.walker import Walker, line_of
+from cgd.languages.walker import Walker, line_of, parts
 
 KEYWORD_TYPES = {
     name: InstanceOf(Builtin(name))
@@ -20,11 +20,6 @@ _ASIDES = COMMENTS | ANNOTATIONS
 _KEYWORDS = frozenset(("integral_type", "floating_point_type", "boolean_type", "void_type"))
 _ARRAY = Builtin(ARRAY)
 _ANYTHING = InstanceOf(Builtin("Object"))
-
-
-def parts(node: Node) -> list[Node]:
-    """Return a node's named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra]
 
 
 def array_of(element: Expr) -> Expr:

@@ -54,10 +54,6 @@ class Header(NamedTuple):
     """Where the declaration goes on after its leading annotations."""
 
 
-def child(node: Node, *kinds: str) -> Node | None:
-    return next((each for each in node.children if each.type in kinds), None)
-
-
 def children(node: Node | None, *kinds: str) -> list[Node]:
     return [each for each in node.named_children if each.type in kinds] if node else []
 

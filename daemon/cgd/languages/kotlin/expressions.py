@@ -34,9 +34,10 @@ from cgd.facts import (
     This,
 )
 from cgd.languages.java.expressions import NULL, common_type
-from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, child, children, component, receiver
+from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, children, component, receiver
 from cgd.languages.jvm.words import ANY_ARITY, TERM
 from cgd.languages.kotlin.type_syntax import TYPES, TypeSyntax
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, literal, parts
 
 OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem", "..": "rangeTo"}
@@ -114,7 +115,7 @@ class Expressions(TypeSyntax):
         return self.local(self.text(node), END)
 
     def on_super_expression(self, node: Node) -> Expr:
-        if base := child(node, "user_type"):
+        if base := child_of_type(node, "user_type"):
             return self.seen_from_heir(self.type_name(base))
         label = self.text(node).partition("@")[2]
         around = [each for each in self.types if not label or self.symbols[each].name == label]
@@ -125,16 +126,16 @@ class Expressions(TypeSyntax):
         return self.select(self.visit(inner[0]), inner[-1])
 
     def select(self, base: Expr, suffix: Node) -> Expr:
-        name = child(suffix, "simple_identifier")
+        name = child_of_type(suffix, "simple_identifier")
         if name is None:
-            return builtin_type("KClass") if child(suffix, "class") else None
+            return builtin_type("KClass") if child_of_type(suffix, "class") else None
         member = self.member(base, self.identifier(name))
-        if child(suffix, "::"):
+        if child_of_type(suffix, "::"):
             return self._reference(base, name)
         return None if base is None else self.mention_term(Intrinsic("property", (member,)), name)
 
     def on_callable_reference(self, node: Node) -> Expr:
-        owner, name = child(node, "type_identifier"), child(node, "simple_identifier")
+        owner, name = child_of_type(node, "type_identifier"), child_of_type(node, "simple_identifier")
         base = self.on_simple_identifier(owner) if owner else None
         if name is None:
             return builtin_type("KClass")
@@ -159,9 +160,9 @@ class Expressions(TypeSyntax):
     def on_call_expression(self, node: Node) -> Expr:
         inner = parts(node)
         function, suffixes = inner[0], inner[-1:]
-        if function.type == "call_expression" and not child(inner[-1], "value_arguments"):
+        if function.type == "call_expression" and not child_of_type(inner[-1], "value_arguments"):
             before = parts(function)
-            if not child(before[-1], "annotated_lambda"):  # The lambda belongs to the call before it.
+            if not child_of_type(before[-1], "annotated_lambda"):  # The lambda belongs to the call before it.
                 function, suffixes = before[0], [before[-1], inner[-1]]
         call, label = self._open_call(function)
         for part in (each for suffix in suffixes for each in parts(suffix)):
@@ -169,8 +170,8 @@ class Expressions(TypeSyntax):
                 self.calls[call].callee = Generic(self.calls[call].callee, self.type_arguments(part))
             elif part.type == "value_arguments":
                 self.pass_arguments(call, part, label)
-            elif block := child(part, "lambda_literal"):
-                own = child(part, "label")
+            elif block := child_of_type(part, "lambda_literal"):
+                own = child_of_type(part, "label")
                 value = self.value(block, Expected(call, TRAILING), self.text(own).rstrip("@") if own else label)
                 self.calls[call].keywords += ((TRAILING, value),)
         return Result(call)
@@ -178,7 +179,7 @@ class Expressions(TypeSyntax):
     def _open_call(self, function: Node) -> tuple[int, str]:
         """Add a call without its arguments, and return it with the callee's name."""
         inner = parts(function) if function.type == "navigation_expression" else []
-        name = child(inner[-1], "simple_identifier") if inner else function
+        name = child_of_type(inner[-1], "simple_identifier") if inner else function
         if name is None or name.type != "simple_identifier":
             return self.call(self.visit(function), function), ""
         text = self.identifier(name)
@@ -203,7 +204,7 @@ class Expressions(TypeSyntax):
             inner = parts(argument)
             if not inner:
                 continue
-            if child(argument, "=") and (name := child(argument, "simple_identifier")):
+            if child_of_type(argument, "=") and (name := child_of_type(argument, "simple_identifier")):
                 keyword = self.identifier(name)
                 call.keywords += ((keyword, self.value(inner[-1], Expected(index, keyword), label)),)
             elif inner[-1].type == "spread_expression":
@@ -230,7 +231,7 @@ class Expressions(TypeSyntax):
         return Result(call)
 
     def on_additive_expression(self, node: Node) -> Expr:
-        inner, sign = parts(node), child(node, *OPERATORS)
+        inner, sign = parts(node), child_of_type(node, *OPERATORS)
         left, right = self.visit(inner[0]), self.visit(inner[-1])
         if sign is None:
             return None
@@ -259,7 +260,7 @@ class Expressions(TypeSyntax):
 
     def on_prefix_expression(self, node: Node) -> Expr:
         value = self.on_parenthesized_expression(node)
-        return BOOLEAN if child(node, "!") else value
+        return BOOLEAN if child_of_type(node, "!") else value
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
         values = [self.visit(each) for each in parts(node)]
@@ -279,7 +280,7 @@ class Expressions(TypeSyntax):
 
     def on_lambda_literal(self, node: Node, target: Expr = None, label: str = "") -> Expr:
         index, outer = self.declare("lambda", "function", node, flags=Is.HIDDEN), self.receivers
-        symbol, listed = self.symbols[index], child(node, "lambda_parameters")
+        symbol, listed = self.symbols[index], child_of_type(node, "lambda_parameters")
         this, it = self.local("this", END), self.local("it", END)
         with self.block(index):
             if target is not None:
@@ -290,7 +291,7 @@ class Expressions(TypeSyntax):
             for place, each in enumerate(parts(listed) if listed else ()):
                 self.bind_variables(each, target and ParameterOf(target, place))
                 symbol.parameters += (Parameter(""),)
-            symbol.result = self.visit(child(node, "statements"))
+            symbol.result = self.visit(child_of_type(node, "statements"))
         self.receivers = outer
         return Defined(index)
 
@@ -302,7 +303,7 @@ class Expressions(TypeSyntax):
             whole = self.shared(value)
             for place, each in enumerate(children(node, "variable_declaration")):
                 self.bind_variables(each, component(whole, place), start)
-        elif name := child(node, "simple_identifier"):
+        elif name := child_of_type(node, "simple_identifier"):
             self.bind(self.identifier(name), self.type_in(node) or value, roles=TERM, start=start)
 
     def element_of(self, iterable: Expr) -> Expr:

@@ -25,11 +25,12 @@ from cgd.facts import (
 )
 from cgd.languages.java.modules import gradle_projects
 from cgd.languages.java.words import PROJECTS
-from cgd.languages.jvm.declarations import ANY, builtin_type, child, children
+from cgd.languages.jvm.declarations import ANY, builtin_type, children
 from cgd.languages.jvm.words import COMPANION, OBJECT, OWN_FILE, ROOT_PACKAGES, TERM
 from cgd.languages.kotlin.members import Members
 from cgd.languages.kotlin.repairs import repaired
 from cgd.languages.kotlin.type_syntax import TYPES
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, parts
 
 _BODIES = ("class_body", "enum_class_body")
@@ -67,7 +68,7 @@ class KotlinWalker(Members):
         return self.finish(self.syntax_problem())
 
     def _dotted(self, node: Node) -> list[str]:
-        return [self.identifier(each) for each in children(child(node, "identifier"), "simple_identifier")]
+        return [self.identifier(each) for each in children(child_of_type(node, "identifier"), "simple_identifier")]
 
     def on_package_header(self, node: Node) -> Expr:
         self.enter_package(".".join(self._dotted(node)))
@@ -82,10 +83,10 @@ class KotlinWalker(Members):
         return None
 
     def on_import_header(self, node: Node) -> Expr:
-        names, renamed = self._dotted(node), child(node, "import_alias")
-        alias = renamed and child(renamed, "type_identifier")
+        names, renamed = self._dotted(node), child_of_type(node, "import_alias")
+        alias = renamed and child_of_type(renamed, "type_identifier")
         self._roots.update(names[:1])
-        if names and child(node, "wildcard_import"):
+        if names and child_of_type(node, "wildcard_import"):
             self.scopes[self._wildcard_scope].opens += (self.import_all(_path(names), line_of(node)),)
         elif len(names) > 1:
             self.import_name(
@@ -96,12 +97,12 @@ class KotlinWalker(Members):
     # Types.
 
     def on_class_declaration(self, node: Node) -> Expr:
-        name, header, body = child(node, "type_identifier"), self.header(node), child(node, *_BODIES)
+        name, header, body = child_of_type(node, "type_identifier"), self.header(node), child_of_type(node, *_BODIES)
         if name is None:
             self.visit_children(node)
             return None
-        is_interface, is_object = bool(child(node, "interface")), node.type == "object_declaration"
-        kind = "interface" if is_interface else "enum" if child(node, "enum") else "class"
+        is_interface, is_object = bool(child_of_type(node, "interface")), node.type == "object_declaration"
+        kind = "interface" if is_interface else "enum" if child_of_type(node, "enum") else "class"
         is_final = not is_interface and _EXTENSIBLE.isdisjoint(header.words)
         header = header._replace(words=header.words + (OBJECT,) * is_object + ("final",) * is_final)
         end = body.start_byte if body else node.end_byte
@@ -121,12 +122,14 @@ class KotlinWalker(Members):
 
     def _has_factory(self, body: Node | None) -> bool:
         """Whether a class's companion has an `invoke`, which is called as if it were a constructor."""
-        bodies = [child(each, "class_body") for each in children(body, "companion_object")]
-        names = [child(each, "simple_identifier") for one in bodies for each in children(one, "function_declaration")]
+        bodies = [child_of_type(each, "class_body") for each in children(body, "companion_object")]
+        names = [
+            child_of_type(each, "simple_identifier") for one in bodies for each in children(one, "function_declaration")
+        ]
         return any(name and self.text(name) == "invoke" for name in names)
 
     def on_companion_object(self, node: Node) -> Expr:
-        name = child(node, "type_identifier")
+        name = child_of_type(node, "type_identifier")
         index = self.declare(self.identifier(name) if name else "Companion", "class", node, flags=Is.HIDDEN | Is.TYPE)
         symbol = self.symbols[index]
         symbol.modifiers = (f"{self.package}.{symbol.id}", OBJECT, "public", "final")
@@ -160,13 +163,13 @@ class KotlinWalker(Members):
                     for specifier, base in zip(specifiers, bases, strict=True):
                         self._initialize_base(specifier, base)
                 self.add_receiver(This(Defined(index)), symbol.name)
-                self.visit(child(node, *_BODIES))
+                self.visit(child_of_type(node, *_BODIES))
         self.receivers, self.initializing = outer
 
     def _base(self, specifier: Node) -> Expr:
         """Only a class is written with arguments, so the rest are taken for interfaces."""
-        invocation = child(specifier, "constructor_invocation")
-        written = child(invocation or child(specifier, "explicit_delegation") or specifier, *TYPES)
+        invocation = child_of_type(specifier, "constructor_invocation")
+        written = child_of_type(invocation or child_of_type(specifier, "explicit_delegation") or specifier, *TYPES)
         if written is None or written.type != "user_type":
             self.declared_type(written)
             return Builtin("Function")
@@ -175,15 +178,15 @@ class KotlinWalker(Members):
         return self.type_name(written, Edge.REFERENCES if flags & Is.HIDDEN else edge)
 
     def _initialize_base(self, specifier: Node, base: Expr) -> None:
-        if invocation := child(specifier, "constructor_invocation"):
+        if invocation := child_of_type(specifier, "constructor_invocation"):
             self.delegate(base, invocation)
-        elif delegation := child(specifier, "explicit_delegation"):
+        elif delegation := child_of_type(specifier, "explicit_delegation"):
             self.visit(parts(delegation)[-1])
 
     def _constructor(self, index: int, node: Node) -> None:
-        symbol, primary = self.symbols[index], child(node, "primary_constructor")
+        symbol, primary = self.symbols[index], child_of_type(node, "primary_constructor")
         if primary is not None:
-            self.visit(child(primary, "modifiers"))
+            self.visit(child_of_type(primary, "modifiers"))
             parameters = tuple(map(self.class_parameter, children(primary, "class_parameter")))
             self.primary_constructor(index, parameters, copies="data" in symbol.modifiers)
         if symbol.kind == "enum":
@@ -197,7 +200,7 @@ class KotlinWalker(Members):
                 self.define(name, Defined(method), method, Role.CALLABLE, Bound.STATIC)
 
     def on_enum_entry(self, node: Node) -> Expr:
-        name, body = child(node, "simple_identifier"), child(node, "class_body")
+        name, body = child_of_type(node, "simple_identifier"), child_of_type(node, "class_body")
         if name is None or not self.types:
             return None
         enum = Defined(self.types[-1])
@@ -207,14 +210,14 @@ class KotlinWalker(Members):
         self.symbols[index].modifiers += ("static",)
         self.define(self.identifier(name), InstanceOf(enum), index, Role.VALUE, Bound.STATIC)
         with self.block(index):
-            if child(node, "value_arguments"):
+            if child_of_type(node, "value_arguments"):
                 self.delegate(enum, node)
             if body is not None:
                 self.on_object_literal(node, enum)
         return None
 
     def on_type_alias(self, node: Node) -> Expr:
-        if name := child(node, "type_identifier"):
+        if name := child_of_type(node, "type_identifier"):
             index = self.declare_named("type", node, name, self.header(node), node.end_byte, Is.TYPE | Is.TYPE_ALIAS)
             self.define(self.identifier(name), Defined(index), index, Role.TYPE | TERM)
             with self.inside(index):

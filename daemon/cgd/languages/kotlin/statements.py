@@ -7,9 +7,10 @@ from tree_sitter import Node
 
 from cgd.facts import Expr, Role
 from cgd.languages.java.expressions import common_type
-from cgd.languages.jvm.declarations import BOOLEAN, all_of, child, children
+from cgd.languages.jvm.declarations import BOOLEAN, all_of, children
 from cgd.languages.kotlin.expressions import OPERATORS, Expressions
 from cgd.languages.kotlin.type_syntax import TYPES
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import parts
 
 VARIABLES = ("variable_declaration", "multi_variable_declaration")
@@ -28,11 +29,11 @@ def _casts(condition: Node | None, holds: bool) -> list[Cast]:
     match condition.type:
         case "parenthesized_expression" | "value_argument":
             return _casts(inner[-1], holds)
-        case "prefix_expression" if child(condition, "!"):
+        case "prefix_expression" if child_of_type(condition, "!"):
             return _casts(inner[-1], not holds)
         case "conjunction_expression" | "disjunction_expression" if holds == (condition.type[0] == "c"):
             return [cast for each in inner for cast in _casts(each, holds)]
-        case "check_expression" if inner[-1].type in TYPES and holds == bool(child(condition, "is")):
+        case "check_expression" if inner[-1].type in TYPES and holds == bool(child_of_type(condition, "is")):
             return [(inner[0], inner[-1])]
     return []
 
@@ -56,8 +57,8 @@ class Statements(Expressions):
         if statement.type == "call_expression" and self.code.startswith(_ASSERTIONS, statement.start_byte):
             while (first := parts(statement)[0]).type == "call_expression":
                 statement = first
-            arguments = child(parts(statement)[-1], "value_arguments")
-            return _casts(arguments and child(arguments, "value_argument"), True)
+            arguments = child_of_type(parts(statement)[-1], "value_arguments")
+            return _casts(arguments and child_of_type(arguments, "value_argument"), True)
         return []
 
     def _leaves(self, node: Node | None) -> bool:
@@ -108,28 +109,30 @@ class Statements(Expressions):
 
     def on_when_expression(self, node: Node) -> Expr:
         with self.block():
-            subject = self._when_subject(child(node, "when_subject"))
+            subject = self._when_subject(child_of_type(node, "when_subject"))
             values = [self._when_entry(each, subject) for each in node.named_children if each.type != "when_subject"]
         return common_type([each for each in values if each])
 
     def _when_subject(self, node: Node | None) -> Node | None:
         if node is None or not (inner := parts(node)):
             return None
-        variable = child(node, "variable_declaration")
+        variable = child_of_type(node, "variable_declaration")
         self.bind_variables(variable, self.visit(inner[-1]))
-        return child(variable, "simple_identifier") if variable else inner[-1]
+        return child_of_type(variable, "simple_identifier") if variable else inner[-1]
 
     def _when_entry(self, node: Node, subject: Node | None) -> Expr:
         if node.type != "when_entry":
             return self.visit(node)
-        conditions, body = children(node, "when_condition"), child(node, "control_structure_body")
+        conditions, body = children(node, "when_condition"), child_of_type(node, "control_structure_body")
         for each in conditions:
             self.visit(each)
         test = conditions[0].named_child(0) if len(conditions) == 1 else None
         if subject is None:
             self.guard(test, body)
             return self._visit_given(_casts(test, True), body)
-        written = child(test, *TYPES) if test and test.type == "type_test" and child(test, "is") else None
+        written = (
+            child_of_type(test, *TYPES) if test and test.type == "type_test" and child_of_type(test, "is") else None
+        )
         return self._visit_given([(subject, written)] if written else [], body)
 
     def on_try_expression(self, node: Node) -> Expr:
@@ -139,10 +142,10 @@ class Statements(Expressions):
     def on_catch_block(self, node: Node) -> Expr:
         with self.block():
             self.bind_variables(node, None)
-            return self.visit(child(node, "statements"))
+            return self.visit(child_of_type(node, "statements"))
 
     def on_for_statement(self, node: Node) -> Expr:
-        variable, body = child(node, *VARIABLES), child(node, "control_structure_body")
+        variable, body = child_of_type(node, *VARIABLES), child_of_type(node, "control_structure_body")
         values = [self.visit(each) for each in parts(node) if each not in (variable, body)]
         with self.block():
             self.bind_variables(variable, self.element_of(values[-1]) if values else None)
@@ -158,12 +161,12 @@ class Statements(Expressions):
     def on_assignment(self, node: Node) -> Expr:
         left, right = parts(node)[0], parts(node)[-1]
         steps = parts(left)
-        sets_item = len(steps) > 1 and steps[-1].type == "indexing_suffix" and child(node, "=")
+        sets_item = len(steps) > 1 and steps[-1].type == "indexing_suffix" and child_of_type(node, "=")
         target = self._assigned(steps[:-1] if sets_item else steps)
         value = self.value(right, None if sets_item else target)
         if sets_item:
             self.operator(target, "set", steps[-1], *map(self.visit, parts(steps[-1])), value)
-        elif sign := child(node, *(f"{each}=" for each in OPERATORS)):
+        elif sign := child_of_type(node, *(f"{each}=" for each in OPERATORS)):
             self.operator(target, f"{OPERATORS[sign.type[0]]}Assign", sign, value)
         return None
 

@@ -7,7 +7,8 @@ function type is a hidden function, whose `subject` is its receiver.
 from tree_sitter import Node
 
 from cgd.facts import Edge, Expr, Generic, InstanceOf, Member, Role
-from cgd.languages.jvm.declarations import Declarations, child, children
+from cgd.languages.jvm.declarations import Declarations, children
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, parts
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
@@ -16,7 +17,7 @@ TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "n
 class TypeSyntax(Declarations):
     def type_in(self, node: Node | None) -> Expr:
         """Return a value of the type that is written directly in a node."""
-        return self.declared_type(child(node, *TYPES)) if node else None
+        return self.declared_type(child_of_type(node, *TYPES)) if node else None
 
     def declared_type(self, node: Node | None) -> Expr:
         if node is None:
@@ -25,10 +26,10 @@ class TypeSyntax(Declarations):
             return InstanceOf(self.type_name(node))
         if node.type != "function_type":
             return self.type_in(node)
-        listed = child(node, "function_type_parameters")
+        listed = child_of_type(node, "function_type_parameters")
         parameters = [self.declared_type(each) for each in children(listed, "parameter", *TYPES)]
         result = self.declared_type(parts(node)[-1])
-        return self.function_type(parameters, result, self.type_in(child(node, "receiver_type")))
+        return self.function_type(parameters, result, self.type_in(child_of_type(node, "receiver_type")))
 
     def type_name(self, node: Node, edge: int = Edge.REFERENCES) -> Expr:
         """Return a class itself, with its arguments, and mention it by an edge of some kind."""
@@ -45,11 +46,11 @@ class TypeSyntax(Declarations):
         return tuple(map(self.type_in, children(node, "type_projection")))
 
     def declare_type_parameters(self, declaration: Node) -> None:
-        listed = children(child(declaration, "type_parameters"), "type_parameter")
-        constraints = children(child(declaration, "type_constraints"), "type_constraint")
-        variables = self.type_variables([name for each in listed if (name := child(each, "type_identifier"))])
+        listed = children(child_of_type(declaration, "type_parameters"), "type_parameter")
+        constraints = children(child_of_type(declaration, "type_constraints"), "type_constraint")
+        variables = self.type_variables([name for each in listed if (name := child_of_type(each, "type_identifier"))])
         for each in (*listed, *constraints):
-            name, bound = child(each, "type_identifier"), self.type_in(each)
+            name, bound = child_of_type(each, "type_identifier"), self.type_in(each)
             if name and isinstance(bound, InstanceOf) and (index := variables.get(self.identifier(name))):
                 self.symbols[index].bases += (bound.type,)
 

@@ -73,7 +73,7 @@ class Expressions(Walker):
         return one_line(self.code[start : min(end, start + _MOST_SIGNATURE_BYTES)].decode(errors="ignore")).rstrip(";")
 
     def value_named(self, type_name: str, place: Node) -> Expr:
-        return InstanceOf(self._named(type_name.lower(), place))
+        return InstanceOf(self.name_at(type_name.lower(), place))
 
     def attribute(self, name: Node, arguments: Node | None) -> Expr:
         """`[Table('x')]` makes a `TableAttribute`, or else a `Table`."""
@@ -81,11 +81,6 @@ class Expressions(Walker):
         index = self.call(Fallback(suffixed, self.type_name(name)), name)
         self.calls[index].arguments = tuple(self.visit(each) for each in parts_of(arguments))
         return Result(index)
-
-    def _named(self, key: str, node: Node) -> Name:
-        name = Name(key, self.scope, node.start_byte)
-        self.written_names.append(name)
-        return name
 
     def _unit_named(self, node: Node) -> Imported | None:
         """A name with dots cannot be hidden as one without can, which is bound like any other."""
@@ -96,7 +91,7 @@ class Expressions(Walker):
         """Return the type that a name stands for, without recording a mention of it."""
         parts = parts_of(node)
         if node.type == "identifier":
-            return self._named(self.key(node) + suffix, node)
+            return self.name_at(self.key(node) + suffix, node)
         if node.type == "typerefTpl" and len(parts) > 1:
             arguments = tuple(self.value_of(each) for each in parts_of(parts[-1]))
             return Generic(self.type_name(parts[0], f"{GENERIC}{len(arguments)}"), arguments)
@@ -139,7 +134,7 @@ class Expressions(Walker):
         parts = parts_of(node)
         match node.type:
             case "identifier":
-                found: Expr = self._named(self.key(node) + suffix, node)
+                found: Expr = self.name_at(self.key(node) + suffix, node)
                 for subject in self.subjects:
                     found = within(subject, self.key(node) + suffix, found)
                 return found, node

@@ -9,14 +9,12 @@ import re
 
 from tree_sitter import Node
 
-from cgd.facts import Expr, Guard
+from cgd.facts import Expr
 from cgd.languages.pascal.expressions import DESIGNATORS, Expressions, fields, parts_of
 from cgd.languages.pascal.vocabulary import element
-from cgd.languages.walker import last_line_of, line_of, one_line
 
 _DECLARING = re.compile(rb"for\s+var\s", re.IGNORECASE)
 _LOOP_TYPE = re.compile(rb"\s*:\s*(\w+)\s*(?::=|in\b)", re.IGNORECASE)
-_LONGEST_CONDITION = 120
 # Each name in a `with` repeats the subjects around it.
 _MOST_SUBJECTS = 12
 
@@ -107,8 +105,6 @@ class Statements(Expressions):
         for branch in parts[1:]:
             if branch.type == "caseCase" and (label := branch.child_by_field_name("label")):
                 condition = f"{self.text(parts[0])} in [{self.text(label).rstrip(': ')}]"
-                self.guards.append(
-                    Guard(line_of(branch), last_line_of(branch), one_line(condition, _LONGEST_CONDITION))
-                )
+                self.guard_text(condition, branch)
         self.visit_children(node)
         return None

@@ -6,13 +6,13 @@ the namesake that it shadows. A capitalised name in a pattern is a constant or a
 
 from tree_sitter import Node
 
-from cgd.facts import Binding, Expr, Guard, Intrinsic, Item, Member, Role
+from cgd.facts import Binding, Expr, Intrinsic, Item, Member, Role
 from cgd.languages.rust.paths import Paths, parts, word
 from cgd.languages.rust.terms import VALUES
-from cgd.languages.walker import last_line_of, line_of, one_line
+from cgd.languages.walker import line_of, one_line
 
 _MOST_BRANCHES = 4
-_LONGEST_CONDITION = 120
+_LONGEST_SUBJECT = 60
 _TAKES_WANTED = {
     "closure_expression", "call_expression", "block", "if_expression", "match_expression", "reference_expression",
     "try_expression",
@@ -150,15 +150,14 @@ class Patterns(Paths):
         wanted = self.wanted.pop(node.id, None)
         subject = node.child_by_field_name("value")
         value = self.visit(subject)
-        spelt = one_line(self.text(subject), _LONGEST_CONDITION // 2) if subject else ""
+        spelt = one_line(self.text(subject), _LONGEST_SUBJECT) if subject else ""
         results = []
         for arm in parts(node.child_by_field_name("body")):
             case, body = arm.child_by_field_name("pattern"), arm.child_by_field_name("value")
             if case is None or body is None:
                 self.visit(arm)
                 continue
-            condition = one_line(f"{spelt} matches {self.text(case)}", _LONGEST_CONDITION)
-            self.guards.append(Guard(line_of(body), last_line_of(body), condition))
+            self.guard_text(f"{spelt} matches {self.text(case)}", body)
             with self.inside(scope=self.new_scope()):
                 test = case.child_by_field_name("condition")
                 if (first := case.named_child(0) if case.named_child_count else None) != test:

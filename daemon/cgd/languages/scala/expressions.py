@@ -31,9 +31,10 @@ from cgd.facts import (
     TypeOf,
 )
 from cgd.languages.java.expressions import NULL
-from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, child, children
+from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, children
 from cgd.languages.jvm.words import ANY_ARITY, TERM
 from cgd.languages.scala.type_syntax import TypeSyntax
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import literal, parts
 
 _TESTS = frozenset(("==", "!=", "&&", "||", "eq", "ne"))
@@ -222,13 +223,13 @@ class Expressions(TypeSyntax):
         return Result(call)
 
     def on_instance_expression(self, node: Node) -> Expr:
-        inner, body = parts(node), child(node, "template_body")
+        inner, body = parts(node), child_of_type(node, "template_body")
         written = [each for each in inner if each.type not in ("arguments", "template_body")]
         written = parts(written[0]) if written and written[0].type == "compound_type" else written
         if not written:
             return self.anonymous_class(node, body, ())
         bases = (self.type_name(written[0], None), *map(self.type_name, written[1:]))
-        made = self.construct(bases[0], written[0], child(node, "arguments"), Calling.NEW)
+        made = self.construct(bases[0], written[0], child_of_type(node, "arguments"), Calling.NEW)
         return self.anonymous_class(node, body, bases) if body or len(bases) > 1 else made
 
     def on_infix_expression(self, node: Node) -> Expr:
@@ -264,7 +265,7 @@ class Expressions(TypeSyntax):
 
     def on_prefix_expression(self, node: Node) -> Expr:
         value = self.on_parenthesized_expression(node)
-        return BOOLEAN if child(node, "!") else value
+        return BOOLEAN if child_of_type(node, "!") else value
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
         values = [self.visit(each) for each in parts(node)]
@@ -291,7 +292,7 @@ class Expressions(TypeSyntax):
 
     def on_lambda_expression(self, node: Node, target: Expr = None, rest: tuple[Node, ...] = ()) -> Expr:
         """In a block, the statements after a lambda's first are parsed as its siblings, which are the `rest`."""
-        arrow = child(node, "=>", "?=>")
+        arrow = child_of_type(node, "=>", "?=>")
         before = [each for each in parts(node) if arrow and each.end_byte <= arrow.start_byte]
         body = [*parts(node)[len(before) :], *rest]
         listed = parts(before[0]) if before and before[0].type == "bindings" else before[:1]
@@ -306,7 +307,11 @@ class Expressions(TypeSyntax):
         return self.function_value(node, len(listed), visit_body)
 
     def on_colon_argument(self, node: Node, target: Expr = None) -> Expr:
-        return self.on_lambda_expression(node, target) if child(node, "=>") else self.value(parts(node)[-1], target)
+        return (
+            self.on_lambda_expression(node, target)
+            if child_of_type(node, "=>")
+            else self.value(parts(node)[-1], target)
+        )
 
     def on_block(self, node: Node, target: Expr = None) -> Expr:
         inner = [each for each in node.named_children if not each.is_extra or each.is_error]

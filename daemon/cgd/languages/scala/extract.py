@@ -26,9 +26,10 @@ from cgd.facts import (
     Role,
     This,
 )
-from cgd.languages.jvm.declarations import ANY, TOP, all_of, child, children
+from cgd.languages.jvm.declarations import ANY, TOP, all_of, children
 from cgd.languages.jvm.words import COMPANION, OBJECT, OWN_FILE, PACKAGE_OBJECT, PACKAGES_AROUND, TERM
 from cgd.languages.scala.members import Members, is_implicit
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, parts
 
 _KINDS = {"trait_definition": "trait", "enum_definition": "enum"}
@@ -110,7 +111,7 @@ class ScalaWalker(Members):
             name, alias = (
                 (parts(selector)[0], parts(selector)[-1]) if selector.type in _RENAMES else (selector, selector)
             )
-            if selector.type in ("namespace_wildcard", "wildcard") and not child(selector, "given"):
+            if selector.type in ("namespace_wildcard", "wildcard") and not child_of_type(selector, "given"):
                 scope.opens = (*self._own_definitions(), self.import_all(owner, line_of(selector)))
                 self.scopes[self.home].opens += scope.opens[-1:] if exports else ()
             elif alias.type in _NAMES:
@@ -127,7 +128,7 @@ class ScalaWalker(Members):
     # Types.
 
     def _declare_type(self, kind: str, node: Node, name: Node, *words: str) -> int:
-        header, body = self.header(node), child(node, *_BODIES)
+        header, body = self.header(node), child_of_type(node, *_BODIES)
         flags = Is.TYPE | Is.INTERFACE * (kind == "trait")
         header = header._replace(words=header.words + words)
         return self.declare_named(kind, node, name, header, body.start_byte if body else node.end_byte, flags)
@@ -168,7 +169,7 @@ class ScalaWalker(Members):
 
     def _type(self, index: int, node: Node, *implied: Expr) -> None:
         symbol, home = self.symbols[index], self.scope if self.home == NONE else self.home
-        clause, body = child(node, "extends_clause"), child(node, *_BODIES)
+        clause, body = child_of_type(node, "extends_clause"), child_of_type(node, *_BODIES)
         with self.inside(index):
             self.declare_type_parameters(node)
             written = [each for each in parts(clause) if each.type != "arguments"] if clause else []
@@ -182,7 +183,7 @@ class ScalaWalker(Members):
                 for name in dict.fromkeys(("this", own)):
                     self.bind(name, all_of(This(Defined(index)), *others), roles=TERM)
                 subject = self._constructor(index, node)
-                if clause and bases and (arguments := child(clause, "arguments")):
+                if clause and bases and (arguments := child_of_type(clause, "arguments")):
                     self.construct(bases[0], written[0], arguments, Calling.DELEGATE)
                     self.last_value(children(clause, "arguments")[1:])
                 with self.extending(index, subject if "implicit" in symbol.modifiers else None, home):
@@ -195,7 +196,7 @@ class ScalaWalker(Members):
 
     def _self_type(self, body: Node | None) -> tuple[str, tuple[Expr, ...]]:
         """Return the other name for `this`, and the other types that it is said to have."""
-        inner = parts(node) if body and (node := child(body, "self_type")) else []
+        inner = parts(node) if body and (node := child_of_type(body, "self_type")) else []
         declared = self.declared_type(inner[-1]) if len(inner) > 1 else None
         others = getattr(declared, "options", (declared,)) if declared else ()
         return self.identifier(inner[0]) if inner else "this", others
@@ -228,10 +229,10 @@ class ScalaWalker(Members):
 
     def on_simple_enum_case(self, node: Node) -> Expr:
         if (name := node.child_by_field_name("name")) and self.types:
-            enum, clause = Defined(self.types[-1]), child(node, "extends_clause")
+            enum, clause = Defined(self.types[-1]), child_of_type(node, "extends_clause")
             index = self.declare_named("constant", node, name, self.header(node), node.end_byte)
             self.define(self.identifier(name), InstanceOf(enum), index, Role.VALUE, Bound.STATIC)
-            if clause and (arguments := child(clause, "arguments")):
+            if clause and (arguments := child_of_type(clause, "arguments")):
                 with self.inside(index):
                     self.construct(enum, name, arguments, Calling.DELEGATE)
         return None
@@ -276,7 +277,7 @@ class ScalaWalker(Members):
         with self.inside(index):
             self.declare_type_parameters(node)
             self.symbols[index].result = self.declared_type(written)
-            if bound := child(node, "upper_bound"):
+            if bound := child_of_type(node, "upper_bound"):
                 self.symbols[index].bases = self.bounds(bound)
         return None
 

@@ -11,14 +11,15 @@ from tree_sitter import Node
 
 from cgd.facts import NONE, Apply, Bound, Defined, Expr, Is, Parameter, Role, Takes
 from cgd.languages.java.words import CONSTRUCTOR
-from cgd.languages.jvm.declarations import TOP, Header, builtin_type, child, children
+from cgd.languages.jvm.declarations import TOP, Header, builtin_type, children
 from cgd.languages.jvm.words import NO_LIST, TERM
 from cgd.languages.scala.patterns import Patterns
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import parts
 
 
 def is_implicit(parameters: Node) -> bool:
-    return child(parameters, "implicit", "using") is not None
+    return child_of_type(parameters, "implicit", "using") is not None
 
 
 def as_variable(parameter: Parameter) -> Expr:
@@ -32,7 +33,7 @@ class Members(Patterns):
         """The symbol whose methods extend a type, a value of that type, and the `home` that offers them."""
 
     def header(self, node: Node) -> Header:
-        modifiers = child(node, "modifiers")
+        modifiers = child_of_type(node, "modifiers")
         words = [self.text(each) for each in modifiers.children] if modifiers else []
         words += [each.type for each in node.children if each.type in ("case", "opaque")]
         if self.home == TOP and "private" in words:  # It is private to the package.
@@ -106,7 +107,7 @@ class Members(Patterns):
         name, written, header = node.child_by_field_name("name"), node.child_by_field_name("type"), self.header(node)
         if name is None:
             return self.parameter(node)
-        if not is_public and not child(node, "val", "var"):
+        if not is_public and not child_of_type(node, "val", "var"):
             header = header._replace(words=(*header.words, "private"))
         index = self.declare_named("field", node, name, header, (written or node).end_byte, self.member_flags(header))
         with self.inside(index):

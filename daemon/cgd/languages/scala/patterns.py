@@ -8,9 +8,10 @@ from tree_sitter import Node
 
 from cgd.facts import Apply, Expr, InRole, Intrinsic, Member, ParameterOf, Role
 from cgd.languages.java.expressions import common_type
-from cgd.languages.jvm.declarations import child, children, component, receiver
+from cgd.languages.jvm.declarations import children, component, receiver
 from cgd.languages.jvm.words import TERM
 from cgd.languages.scala.expressions import Expressions
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import parts
 
 Variable = tuple[Node, Expr]
@@ -106,21 +107,21 @@ class Patterns(Expressions):
     def on_for_expression(self, node: Node) -> Expr:
         sources: list[Expr] = []
         with self.block():
-            for each in children(child(node, "enumerators"), "enumerator"):
+            for each in children(child_of_type(node, "enumerators"), "enumerator"):
                 inner = parts(each)
                 if inner[0].type == "guard":
                     self.visit(each)
                     continue
                 guards = [part for part in inner if part.type == "guard"]
                 value = self.shared(self.visit(inner[-1 - len(guards)]))
-                if child(each, "<-"):
+                if child_of_type(each, "<-"):
                     sources.append(receiver(value))
                     value = _element_of(sources[-1])
                 self.scope = self.new_scope()
                 self.bind_pattern(inner[0], value)
                 self.last_value(guards)
             body = self.function_value(node, 1, lambda: self.visit(parts(node)[-1]))
-        return Apply(Member(sources[0], "map"), (body,)) if sources and child(node, "yield") else None
+        return Apply(Member(sources[0], "map"), (body,)) if sources and child_of_type(node, "yield") else None
 
 
 def _element_of(source: Expr) -> Expr:

@@ -7,7 +7,8 @@ a structural type or a match type is unknown.
 from tree_sitter import Node
 
 from cgd.facts import Defined, Edge, Expr, Generic, InstanceOf, Intrinsic, Member, Role, This
-from cgd.languages.jvm.declarations import Declarations, all_of, builtin_type, child
+from cgd.languages.jvm.declarations import Declarations, all_of, builtin_type
+from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, parts
 
 _NAMED = ("type_identifier", "stable_type_identifier", "generic_type", "projected_type")
@@ -40,7 +41,7 @@ class TypeSyntax(Declarations):
     def _function_type(self, node: Node) -> Expr:
         listed = node.child_by_field_name("parameter_types")
         written = parts(listed) if listed else []
-        if len(written) == 1 and written[0].type == "tuple_type" and listed and not child(listed, "("):
+        if len(written) == 1 and written[0].type == "tuple_type" and listed and not child_of_type(listed, "("):
             written = parts(written[0])
         result = self.declared_type(node.child_by_field_name("return_type"))
         return self.function_type([self.declared_type(each) for each in written], result)
@@ -79,7 +80,7 @@ class TypeSyntax(Declarations):
         return tuple(map(self.declared_type, parts(listed))) if listed else ()
 
     def declare_type_parameters(self, declaration: Node) -> None:
-        listed = child(declaration, "type_parameters")
+        listed = child_of_type(declaration, "type_parameters")
         written = [
             each
             for part in (parts(listed) if listed else ())

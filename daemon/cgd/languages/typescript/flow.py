@@ -5,11 +5,10 @@ Invariant: a test narrows a name only over the stretch of code that cannot run u
 
 from tree_sitter import Node
 
-from cgd.facts import Bound, Expr, Guard, Intrinsic, Member, Name, Result
+from cgd.facts import Bound, Expr, Intrinsic, Member, Name, Result
 from cgd.languages.typescript.base import any_of, first_part, parts_of
 from cgd.languages.typescript.expressions import Expressions
 from cgd.languages.typescript.vocabulary import builtin_of
-from cgd.languages.walker import last_line_of, line_of, one_line
 
 Proofs = list[tuple[Name, Expr]]
 """Names, each with what may be a `$Proof` of its type."""
@@ -23,7 +22,6 @@ _DECLARING = frozenset(
 _LEAVING = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 # Each use of a name goes through its bindings, so generated code could take quadratic time.
 _MOST_TESTS = 48
-_LONGEST_CONDITION = 120
 
 
 def _leaves(statement: Node | None) -> bool:
@@ -153,8 +151,7 @@ class Flow(Expressions):
                     tests.append(f"{self.text(subject)} === {self.text(value)}")
                 if case.child_by_field_name("body") is not None:
                     if value is not None:
-                        condition = one_line(" || ".join(tests), _LONGEST_CONDITION)
-                        self.guards.append(Guard(line_of(case), last_line_of(case), condition))
+                        self.guard_text(" || ".join(tests), case)
                     tests = []
                 self.block_end = case.end_byte
                 self.visit(case)
