@@ -33,7 +33,7 @@ from cgd.facts import (
     Super,
     This,
 )
-from cgd.languages.java.expressions import NULL, common_type
+from cgd.languages.java.expressions import common_type
 from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, children, component, receiver
 from cgd.languages.jvm.words import ANY_ARITY, TERM
 from cgd.languages.kotlin.type_syntax import TYPES, TypeSyntax
@@ -80,19 +80,6 @@ class Expressions(TypeSyntax):
         return literal("Long" if node.type == "long_literal" else "Int", self.text(node))
 
     on_hex_literal = on_bin_literal = on_long_literal = on_integer_literal
-
-    def on_real_literal(self, node: Node) -> Expr:
-        text = self.text(node)
-        return literal("Float" if text.endswith(("f", "F")) else "Double", text)
-
-    def on_character_literal(self, node: Node) -> Expr:
-        return Literal("Char")
-
-    def on_boolean_literal(self, node: Node) -> Expr:
-        return Literal("Boolean", self.text(node))
-
-    def on_null_literal(self, node: Node) -> Expr:
-        return NULL
 
     def on_collection_literal(self, node: Node) -> Expr:
         return Sequence(tuple(map(self.visit, parts(node))))
@@ -258,15 +245,7 @@ class Expressions(TypeSyntax):
 
     on_equality_expression = on_comparison_expression
 
-    def on_prefix_expression(self, node: Node) -> Expr:
-        value = self.on_parenthesized_expression(node)
-        return BOOLEAN if child_of_type(node, "!") else value
-
-    def on_parenthesized_expression(self, node: Node) -> Expr:
-        values = [self.visit(each) for each in parts(node)]
-        return values[-1] if values else None
-
-    on_postfix_expression = on_interpolated_expression = on_parenthesized_expression
+    on_postfix_expression = on_interpolated_expression = TypeSyntax.on_parenthesized_expression
 
     def on_as_expression(self, node: Node) -> Expr:
         inner = parts(node)

@@ -7,14 +7,15 @@ function type is a hidden function, whose `subject` is its receiver.
 from tree_sitter import Node
 
 from cgd.facts import Edge, Expr, Generic, InstanceOf, Member, Role
-from cgd.languages.jvm.declarations import Declarations, children
+from cgd.languages.jvm.declarations import children
+from cgd.languages.jvm.expressions import CommonExpressions
 from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, parts
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 
 
-class TypeSyntax(Declarations):
+class TypeSyntax(CommonExpressions):
     def type_in(self, node: Node | None) -> Expr:
         """Return a value of the type that is written directly in a node."""
         return self.declared_type(child_of_type(node, *TYPES)) if node else None

@@ -30,7 +30,6 @@ from cgd.facts import (
     This,
     TypeOf,
 )
-from cgd.languages.java.expressions import NULL
 from cgd.languages.jvm.declarations import BOOLEAN, builtin_type, children
 from cgd.languages.jvm.words import ANY_ARITY, TERM
 from cgd.languages.scala.type_syntax import TypeSyntax
@@ -114,19 +113,6 @@ class Expressions(TypeSyntax):
     def on_integer_literal(self, node: Node) -> Expr:
         text = self.text(node)
         return literal("Long" if text.endswith(("l", "L")) else "Int", text)
-
-    def on_floating_point_literal(self, node: Node) -> Expr:
-        text = self.text(node)
-        return literal("Float" if text.endswith(("f", "F")) else "Double", text)
-
-    def on_character_literal(self, node: Node) -> Expr:
-        return Literal("Char")
-
-    def on_boolean_literal(self, node: Node) -> Expr:
-        return Literal("Boolean", self.text(node))
-
-    def on_null_literal(self, node: Node) -> Expr:
-        return NULL
 
     def on_tuple_expression(self, node: Node) -> Expr:
         items = [self.visit(each) for each in parts(node)]
@@ -262,14 +248,6 @@ class Expressions(TypeSyntax):
         name = parts(trait)[0] if body else trait
         name = parts(name)[0] if name.type == "generic_function" else name
         return self.anonymous_class(node, body, (TypeOf(made), self.type_name(name)))
-
-    def on_prefix_expression(self, node: Node) -> Expr:
-        value = self.on_parenthesized_expression(node)
-        return BOOLEAN if child_of_type(node, "!") else value
-
-    def on_parenthesized_expression(self, node: Node) -> Expr:
-        values = [self.visit(each) for each in parts(node)]
-        return values[-1] if values else None
 
     def on_ascription_expression(self, node: Node) -> Expr:
         inner = parts(node)

@@ -7,7 +7,8 @@ a structural type or a match type is unknown.
 from tree_sitter import Node
 
 from cgd.facts import Defined, Edge, Expr, Generic, InstanceOf, Intrinsic, Member, Role, This
-from cgd.languages.jvm.declarations import Declarations, all_of, builtin_type
+from cgd.languages.jvm.declarations import all_of, builtin_type
+from cgd.languages.jvm.expressions import CommonExpressions
 from cgd.languages.typed import child_of_type
 from cgd.languages.walker import line_of, parts
 
@@ -16,7 +17,7 @@ _WRAPPED = ("lazy_parameter_type", "repeated_parameter_type", "annotated_type")
 _PARAMETER_NAMES = ("identifier", "operator_identifier")
 
 
-class TypeSyntax(Declarations):
+class TypeSyntax(CommonExpressions):
     def declared_type(self, node: Node | None) -> Expr:
         if node is None:
             return None
