@@ -9,6 +9,7 @@ import re
 from fnmatch import fnmatchcase
 from xml.etree import ElementTree
 
+from cgd.languages.folders import upwards
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Found
 
@@ -29,17 +30,12 @@ def project_of(resolver: Resolver, path: str) -> str:
     return resolver.remember(_project_at, posixpath.dirname(path))[0]
 
 
-def _folders(folder: str) -> list[str]:
-    names = folder.split("/") if folder else []
-    return ["/".join(names[:count]) for count in range(len(names), -1, -1)]
-
-
 def _project_at(resolver: Resolver, folder: str) -> tuple[str]:
     """One named after its folder is looked for first: listing a folder makes each new file in it cause a relink."""
-    for each in _folders(folder)[:-1]:
+    for each in upwards(folder)[:-1]:
         if resolver.exists(usual := f"{each}/{posixpath.basename(each)}.csproj"):
             return (usual,)
-    listed = (path for each in _folders(folder) for path in resolver.files_in(each) if path.endswith(".csproj"))
+    listed = (path for each in upwards(folder) for path in resolver.files_in(each) if path.endswith(".csproj"))
     return (next(listed, ""),)
 
 
@@ -92,7 +88,7 @@ def visible(resolver: Resolver, project: str, namesakes: list[Found]) -> list[Fo
 
 def usings(resolver: Resolver, project: str) -> tuple[tuple[str, bool, str], ...]:
     """Return each `<Using>` item's name, whether it is static, and its alias."""
-    shared = (posixpath.join(each, _SHARED_SETTINGS) for each in _folders(posixpath.dirname(project)))
+    shared = (posixpath.join(each, _SHARED_SETTINGS) for each in upwards(posixpath.dirname(project)))
     files = (project, next(filter(resolver.exists, shared), ""))
     return tuple(
         (item["Include"], item.get("Static", "").lower() == "true", item.get("Alias", ""))

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cgd.languages.folders import join, upwards
 from cgd.languages.go.names import is_standard
 from cgd.semantics.packages import Package, Requirement
 from cgd.semantics.resolver import Resolver
@@ -65,20 +66,8 @@ def package(text: str) -> Package:
     return Package(next((words[1] for words in found if words[0] == "module"), None), tuple(requirements))
 
 
-def _ancestors(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
-
-
-def _join(folder: str, relative: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, relative))
-    return "" if joined == "." else joined
-
-
 def _nearest(resolver: Resolver, folder: str, name: str) -> str | None:
-    return next((each for each in _ancestors(folder) if resolver.exists(posixpath.join(each, name))), None)
+    return next((each for each in upwards(folder) if resolver.exists(posixpath.join(each, name))), None)
 
 
 def _manifest(resolver: Resolver, folder: str, name: str) -> tuple[list[str], ...]:
@@ -94,14 +83,14 @@ def _replacements(resolver: Resolver, folder: str, name: str) -> Iterator[Root]:
     for words in resolver.remember(_manifest, folder, name):
         if words[0] == "replace" and "=>" in words[2:-1]:
             target = words[words.index("=>") + 1]
-            yield Root(words[1], _join(folder, target) if target.startswith(".") else None)
+            yield Root(words[1], join(folder, target) if target.startswith(".") else None)
 
 
 def _roots(resolver: Resolver, module: str) -> tuple[Root, ...]:
     """Return the modules that one is built with, in order of precedence."""
     roots, members = _module_at(resolver, module), [module]
     if (work := _nearest(resolver, module, "go.work")) is not None:
-        used = [_join(work, words[1]) for words in resolver.remember(_manifest, work, "go.work") if words[0] == "use"]
+        used = [join(work, words[1]) for words in resolver.remember(_manifest, work, "go.work") if words[0] == "use"]
         if module in used:
             members += used
             roots += [root for each in used for root in _module_at(resolver, each)]
@@ -132,7 +121,7 @@ def _candidates(resolver: Resolver, roots: tuple[Root, ...], path: str) -> Itera
             seen.add(root.path)
             if root.folder is None:
                 yield None
-            elif _nearest(resolver, folder := _join(root.folder, path[len(prefix) :]), "go.mod") == root.folder:
+            elif _nearest(resolver, folder := join(root.folder, path[len(prefix) :]), "go.mod") == root.folder:
                 yield folder
 
 
@@ -157,11 +146,11 @@ def _in_module(resolver: Resolver, module: str, path: str) -> tuple[str | None, 
 def locate(resolver: Resolver, importer: str, path: str) -> tuple[str | None, ...]:
     """Return the folder that a path leads to from a folder; None if it leaves the project; nothing if unknown."""
     if path.startswith("."):
-        return (_join(importer, path),)
+        return (join(importer, path),)
     module = _nearest(resolver, importer, "go.mod")
     if module is not None:
         return resolver.remember(_in_module, module, path)
-    for above in _ancestors(importer):
+    for above in upwards(importer):
         for top in (posixpath.join(above, "vendor"), *([above] if posixpath.basename(above) == "src" else [])):
             if _is_package(resolver, folder := posixpath.join(top, path)):
                 return (folder,)

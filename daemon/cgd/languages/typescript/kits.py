@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cgd.facts import Expr, Literal, Role, Sequence
-from cgd.languages.typescript.manifests import join
+from cgd.languages.folders import join
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Entries, Found, Instance, Module, Unit, all_external, union
 

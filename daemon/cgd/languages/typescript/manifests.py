@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from cgd.documents import load_json
+from cgd.languages.folders import join, upwards
 from cgd.semantics.packages import Package, Requirement
 from cgd.semantics.resolver import Resolver
 
@@ -42,16 +43,6 @@ def parse(text: str) -> Json:
     if not isinstance(found, dict):
         raise ValueError("it is not an object")
     return found
-
-
-def join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined
-
-
-def upwards(folder: str) -> list[str]:
-    parts = folder.split("/") if folder else []
-    return ["/".join(parts[:count]) for count in range(len(parts), -1, -1)]
 
 
 def table(manifest: Json, key: str) -> Json:

@@ -8,8 +8,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
+from cgd.languages.folders import join, upwards
 from cgd.languages.typescript import kits, manifests
-from cgd.languages.typescript.manifests import Json, join, package_json, strings, table
+from cgd.languages.typescript.manifests import Json, package_json, strings, table
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import External, Module, Unit, Values
 
@@ -121,7 +122,7 @@ class _Search:
         return self.folder(folder) if subpath == "." else self._entry(folder, [subpath])
 
     def private_import(self, folder: str, specifier: str) -> Values:
-        for above in manifests.upwards(folder):
+        for above in upwards(folder):
             if package := package_json(self._resolver, above):
                 return self._entry(above, _mapped(table(package, "imports"), specifier))
         return ()

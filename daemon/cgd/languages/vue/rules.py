@@ -7,9 +7,9 @@ because a file has its name.
 import re
 
 from cgd.facts import Expr, Member, Role, space_name
+from cgd.languages.folders import join
 from cgd.languages.typescript import kits
 from cgd.languages.typescript.components import ComponentRules
-from cgd.languages.typescript.manifests import join
 from cgd.languages.typescript.vocabulary import EXTENSIONS
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.values import Class, Entries, External, Module, Space, Unit, Value, all_external, union
