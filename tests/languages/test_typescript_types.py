@@ -189,6 +189,33 @@ def test_declarations_merge(check):
     """)
 
 
+def test_a_function_and_a_namespace_merge(check):
+    check("""
+        === a.ts
+        export function parse(text: string) {}               // @def parse
+        export namespace parse {
+          export function all() {}                           // @def all
+          export interface Options { check(): void }         // @def check check
+          export class Reader {}                             // @def Reader
+          function hidden() {}
+        }
+        export namespace parse { export function one() { all() } }   // @def one one @calls all
+        export function pick(a: string): void;               // @def pick
+        export function pick(a: number): void;
+        export function pick(a: any) {}
+        export namespace pick { export function last() {} }  // @def last last
+        export function plain() {}
+        parse(""); parse.all();                              // @calls parse all @instantiates -
+        === b.ts
+        import { parse, pick, plain } from "./a";
+        parse(""); pick(1);                                  // @calls parse pick
+        parse.all(); parse.one(); pick.last();               // @calls all one last @open -
+        new parse.Reader();                                  // @instantiates Reader
+        function use(options: parse.Options) { options.check() }     // @calls check
+        parse.hidden(); plain.all();                         // @calls - @open hidden all
+    """)
+
+
 def test_components(check):
     check(
         STORES

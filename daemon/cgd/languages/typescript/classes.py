@@ -8,6 +8,7 @@ from tree_sitter import Node
 from cgd.facts import (
     NONE,
     Apply,
+    Binding,
     Bound,
     Defined,
     Edge,
@@ -289,7 +290,7 @@ class Classes(Functions):
         self.bind(name, value, index, scope=self.members_scope(owner), traits=Bound.DECLARED)
 
     def merge_declarations(self) -> None:
-        """Make one type of a class and the interfaces and namespaces that share its name."""
+        """Make one thing of a class or function and the interfaces and namespaces that share its name."""
         for scope in self.scopes:
             for name, bindings in scope.names.items():
                 if len(bindings) < 2:
@@ -297,6 +298,8 @@ class Classes(Functions):
                 types = [each for each in bindings if type(each.value) is Defined and each.symbol != NONE]
                 kinds = {self.symbols[each.symbol].kind: each.symbol for each in reversed(types)}
                 main = kinds.get("class", kinds.get("interface", NONE))
+                if "function" in kinds and "namespace" in kinds:
+                    self._merge_into_function(types)
                 merged = [each for each in types if main not in (NONE, each.symbol) and self._merge(main, each.symbol)]
                 if merged:
                     scope.names[name] = [each for each in bindings if each not in merged]
@@ -309,8 +312,22 @@ class Classes(Functions):
             symbol.bases += () if base in symbol.bases else (base,)
             return True
         if part.kind == "namespace" and symbol.kind == "class":
-            for name in self.scopes[part.members].names:
-                if STATIC + name not in self.scopes[symbol.members].names:
-                    self.bind(STATIC + name, Member(Defined(other), name), scope=symbol.members, traits=Bound.ALIAS)
+            self._lend_members(other, main)
             return True
         return False
+
+    def _merge_into_function(self, bindings: list[Binding]) -> None:
+        """The function, in each of its overloads, gets the namespaces' values. They keep their types."""
+        namespaces = [each for each in bindings if self.symbols[each.symbol].kind == "namespace"]
+        functions = [each.value for each in bindings if self.symbols[each.symbol].kind == "function"]
+        for namespace in namespaces:
+            namespace.roles = Role.TYPE
+            for function in functions:
+                assert type(function) is Defined
+                self._lend_members(namespace.symbol, function.symbol)
+
+    def _lend_members(self, namespace: int, owner: int) -> None:
+        statics = self.members_scope(owner)
+        for name in self.scopes[self.symbols[namespace].members].names:
+            if STATIC + name not in self.scopes[statics].names:
+                self.bind(STATIC + name, Member(Defined(namespace), name), scope=statics, traits=Bound.ALIAS)
