@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from cgd.languages import all_languages, candidates
+from cgd.languages import all_languages, candidates, detect
 from cgd.languages.language import Language
 from cgd.source import Reading
 
@@ -17,7 +17,8 @@ DOCS = Path(__file__).resolve().parent
 _ACCURACY = DOCS / "accuracy.md"
 _BEGIN, _END = "<!-- sampled languages: written by `make docs` -->", "<!-- end of sampled languages -->"
 _HEADINGS = ("Project", "Right of 50 edges", "Linked of 30 calls", "Files without a parse error")
-_FILE_OR_CLAIM = re.compile(r"^\s*=== (\S.*)$| @(\w+) (?!-)", re.MULTILINE)
+_FILE = re.compile(r'^ *=== (\S[^\n]*)\n(.*?)(?=^ *=== |^ *"""|\Z)', re.MULTILINE | re.DOTALL)
+_CLAIM = re.compile(r" @(\w+) (?!-)")
 _LINKS = {
     "calls": "calls",
     "instantiates": "calls",
@@ -100,12 +101,10 @@ def _is_compared(page: Path) -> bool:
 def _asserted_links() -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     for tests in (DOCS.parent / "tests" / "languages").glob("test_*.py"):
-        possible: list[Language] = []
-        for path, marker in _FILE_OR_CLAIM.findall(tests.read_text(encoding="utf-8")):
-            if path:
-                possible = candidates(path, Reading())
-            elif marker in _LINKS and len({each.package for each in possible}) == 1:
-                found[possible[0].package].add(_LINKS[marker])
+        for path, text in _FILE.findall(tests.read_text(encoding="utf-8")):
+            if possible := candidates(path, Reading(), text.lstrip().encode()):
+                claimed = (_LINKS[marker] for marker in _CLAIM.findall(text) if marker in _LINKS)
+                found[detect(possible, text).package].update(claimed)
     return found
 
 

@@ -16,13 +16,13 @@ def test_inheritance_and_overrides(check):
             int side;
         };
         === shape.cc
-        #include "shape.h"
+        #include "shape.h"                              // @imports shape.h
         void Shape::draw(int) {}                        // @def draw
         void Square::draw(int size) {                   // @overrides draw
             Shape::draw(size);                          // @calls draw
             this->area();                               // @calls square_area
         }
-        void show(Shape* shape) {
+        void show(Shape* shape) {                       // @references Shape
             shape->area();                              // @calls area
             new Square();                               // @instantiates Square
             Shape triangle(3);                          // @instantiates Shape

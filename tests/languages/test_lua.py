@@ -6,7 +6,7 @@ def test_modules_locals_and_globals(check):
         local function late() end                -- @def late @symbol late function
         function M.add() late() end              -- @def add @symbol M.add function @calls late
         M.clear = function() M.add() end         -- @def clear @calls add
-        M.late = late
+        M.late = late                            -- @references late
         M.sub = { deep = function() end }        -- @def deep deep
         M = wrap(M)
         return M
