@@ -201,6 +201,13 @@ def test_an_editor_sees_others_only_by_the_users_own_setting(lone_daemon, regist
             assert "editors_see_others" in text
         assert str(app) not in editor.call("codegraph_search", query="Cart", project="nowhere")[0]
         assert "views.py" in editor.call("codegraph_search", query="View", project=str(tree))[0]
+    (lib / "scratch").mkdir()
+    with Editor(lone_daemon, cwd=lib / "scratch") as editor:
+        editor.initialize()
+        (lib / "scratch").rmdir()
+        text, failed = editor.call("codegraph_search", query="Cart")
+        assert failed
+        assert text.endswith(f"scratch does not exist. The workspace is {lib}.")
     lone_daemon.client().config_set("editors_see_others", "true")
     try:
         with Editor(lone_daemon, cwd=lib) as editor:

@@ -30,12 +30,8 @@ def wants_all(request: AnyRequest) -> bool:
     return bool(getattr(request, "all", False))
 
 
-def sees_others(caller: Caller) -> bool:
-    return not caller.is_editor or caller.service.workspaces.settings.current().editors_see_others
-
-
 def check_reach(request: AnyRequest, caller: Caller) -> None:
-    if not (request.project or wants_all(request)) or sees_others(caller):
+    if not (request.project or wants_all(request)) or caller.sees_others:
         return
     if wants_all(request):
         raise OperationError(f"An editor may not ask all workspaces. {_CURE}")
@@ -49,10 +45,6 @@ def check_reach(request: AnyRequest, caller: Caller) -> None:
     if not (path.is_relative_to(own.root) or is_sibling):
         raise OperationError(
             f"This editor is attached to {path_to_text(str(own.root))}, and may not ask about others. {_CURE}"
-        )
-    if not os.path.lexists(path):  # The usual error would list every workspace.
-        raise OperationError(
-            f"{path_to_text(str(path))} does not exist. The workspace is {path_to_text(str(own.root))}."
         )
 
 

@@ -24,7 +24,7 @@ from cg.protocol.map_replies import MapReply, OutOfTurnError
 from cg.protocol.messages import Editor, Progress
 from cg.protocol.parameters import build_request
 from cg.protocol.version import VERSION
-from cgd.server import across, intel, tools
+from cgd.server import intel, tools
 from cgd.server.channel import HANG_UPS, BadMessageError, Channel
 from cgd.server.dispatch import perform, render
 from cgd.server.mcp_roots import Roots
@@ -55,7 +55,7 @@ def _server(caller: Caller, toolsets: list[str]) -> Server[Any]:
     return Server(
         "codegraphd",
         version=VERSION,
-        instructions=tools.instructions(toolsets, across.sees_others(caller)),
+        instructions=tools.instructions(toolsets, caller.sees_others),
         on_list_tools=session.list_tools,
         on_call_tool=session.call_tool,
         on_list_prompts=_list_prompts if "map" in toolsets else None,
@@ -106,7 +106,7 @@ class _Session:
         self._tools = tools.tools_of(toolsets)
 
     async def list_tools(self, context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        described = [tools.describe(each, across.sees_others(self._caller)) for each in self._tools.values()]
+        described = [tools.describe(each, self._caller.sees_others) for each in self._tools.values()]
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in described])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

@@ -68,6 +68,11 @@ class Caller:
     """Sends whole lines of a stream, and waits while the client is not reading."""
     progress: Callable[[Progress], None] | None = None
 
+    @property
+    def sees_others(self) -> bool:
+        """Whether it may learn of other workspaces than its own."""
+        return not self.is_editor or self.service.workspaces.settings.current().editors_see_others
+
     def project(self, request: AnyRequest) -> Path:
         return local_path(request.project or ".", self.folder)
 
@@ -79,8 +84,10 @@ class Caller:
         path = self.project(request)
         workspace = self.service.workspaces.find(path)
         if (request.project or self.is_editor) and not os.path.lexists(path) and os.path.isdir(workspace.root):
-            roots = ", ".join(path_to_text(str(each.root)) for each in self.service.workspaces.all())
-            raise OperationError(f"{path_to_text(str(path))} does not exist. The workspaces are: {roots}.")
+            shown = self.service.workspaces.all() if self.sees_others else [workspace]
+            roots = ", ".join(path_to_text(str(each.root)) for each in shown)
+            lead = "The workspaces are:" if self.sees_others else "The workspace is"
+            raise OperationError(f"{path_to_text(str(path))} does not exist. {lead} {roots}.")
         return workspace
 
     async def read(self, request: AnyRequest, action: Callable[[Snapshot], T]) -> tuple[T, list[str]]:
