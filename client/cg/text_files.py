@@ -6,11 +6,10 @@ its BOM and its line ends, and a symbolic link stays one.
 
 import codecs
 import os
-import stat
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from cg.atomic import mode_of, replace_file
 from cg.protocol.errors import OperationError
 
 
@@ -52,14 +51,6 @@ class TextFile:
 
 def _replace(path: Path, content: bytes, new_mode: int) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else new_mode
-    descriptor, draft = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
-    try:
-        with open(descriptor, "wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fchmod(descriptor, mode)
-            os.fsync(descriptor)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    mode = mode_of(path)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")  # No lock keeps other writers out.
+    replace_file(path, content, draft=draft, mode=new_mode if mode is None else mode)

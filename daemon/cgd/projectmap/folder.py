@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from cg.atomic import mode_of, replace_file, sync_folder
 from cg.protocol.errors import OperationError
 from cg.protocol.names import path_to_os
 
@@ -62,19 +63,8 @@ class MapFolder:
         path = self.path(inner)
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.draft")  # One name, so that crashes leave no pile of them.
-        draft.unlink(missing_ok=True)
-        try:
-            with open(draft, "xb") as stream:
-                stream.write(content)
-                with suppress(FileNotFoundError):
-                    os.fchmod(stream.fileno(), stat.S_IMODE(path.stat().st_mode))
-                stream.flush()
-                os.fsync(stream.fileno())
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
-        with _opened(path.parent) as folder:
-            os.fsync(folder)
+        replace_file(path, content, draft=draft, mode=mode_of(path))
+        sync_folder(path.parent)
 
     def remove_drafts(self) -> None:
         """Remove what a write that was killed has left. Hold the lock."""

@@ -6,7 +6,6 @@ kept aside and made up from a spare copy, and one that a later release wrote is 
 
 import contextlib
 import json
-import os
 import re
 import time
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 
+from cg.atomic import replace_file, sync_folder
 from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.operation import OperationError
 
@@ -132,17 +132,5 @@ def _draft_of(file: Path) -> Path:
 
 def _replace(file: Path, content: bytes) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = _draft_of(file)
-    try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
-    folder = os.open(file.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    replace_file(file, content, draft=_draft_of(file), mode=0o600)
+    sync_folder(file.parent)
