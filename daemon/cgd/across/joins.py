@@ -7,7 +7,6 @@ and only if the state of one of its workspaces has changed. So it costs nothing 
 import contextlib
 import os
 import shutil
-import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeVar
@@ -15,8 +14,8 @@ from typing import TypeVar
 import anyio
 import msgspec
 
-from cg.protocol.errors import OperationError
 from cg.protocol.names import path_to_text
+from cgd import children
 from cgd.across.wiring import Group, Manifest, Member, Wiring
 from cgd.store.database import current_index
 from cgd.store.snapshot import Snapshot
@@ -26,9 +25,8 @@ T = TypeVar("T")
 
 ROOTS = "roots"
 """In a joined index's folder: a link to each workspace, so that the index's paths lead to the files."""
-_COMMAND = (sys.executable, "-P", "-m", "cgd.across.joiner")
 _MOST_KEPT = 8
-_FAILED = "Linking across workspaces failed. Ask again; the log, which `cgd status` names, has the cause."
+_WORK = "Linking across workspaces"
 
 
 class Job(msgspec.Struct):
@@ -75,7 +73,7 @@ class Joins:
         try:
             return await self._read(group, action)
         except NoIndexError as error:
-            raise OperationError(_FAILED) from error
+            raise children.failure(_WORK) from error
 
     async def prune(self, spared: Collection[str] = ()) -> None:
         """Delete the indexes that hold a workspace which is no longer registered, and all but the latest few."""
@@ -100,11 +98,8 @@ class Joins:
             readers.reopen()
 
     async def _join(self, members: list[Member], wanted: list[str]) -> Wiring:
-        job = msgspec.msgpack.encode(Job(path_to_text(str(self._folder)), members, wanted))
-        done = await anyio.run_process(_COMMAND, input=job, stderr=None, check=False, cwd="/")
-        if done.returncode:
-            raise OperationError(_FAILED)
-        outcome = msgspec.msgpack.decode(done.stdout, type=Outcome)
+        job = Job(path_to_text(str(self._folder)), members, wanted)
+        outcome = await children.ask("cgd.across.joiner", job, Outcome, work=_WORK)
         for member in members:
             member.manifests = outcome.manifests.get(member.name)
             if member.manifests is not None:

@@ -5,16 +5,15 @@ starts when there is a job, and ends when there has been none for a while.
 """
 
 import contextlib
-import sys
 
 import anyio
 import msgspec
 from anyio.abc import Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
+from cgd import children
 from cgd.embeddings.jobs import Failed, Job, Outcome
 
-_COMMAND = (sys.executable, "-P", "-m", "cgd.embeddings.worker")
 _LONGEST_OUTCOME = 1 << 28
 _LOST = (OSError, anyio.BrokenResourceError, anyio.ClosedResourceError, anyio.IncompleteRead, msgspec.DecodeError)
 _OUTCOMES: msgspec.json.Decoder[Outcome] = msgspec.json.Decoder(Outcome)
@@ -59,7 +58,7 @@ class EmbeddingProcess:
             await self._stop()
         if self._running is None:
             with anyio.CancelScope(shield=True):
-                process = await anyio.open_process(_COMMAND, stderr=None, cwd="/", start_new_session=True)
+                process = await children.start("cgd.embeddings.worker")
             assert process.stdout
             self._running = process, BufferedByteReceiveStream(process.stdout)
             self._started.set()

@@ -15,13 +15,14 @@ import anyio
 from cg.protocol.checkup import Check, Checkup, CheckupReply
 from cg.protocol.names import path_to_text
 from cg.protocol.workspaces import Status
+from cgd import children
 from cgd.server.service import Caller
 from cgd.server.status import status
 from cgd.store.read.integrity import first_damage
 from cgd.workspace.manager import Workspace
 from cgd.workspace.watching.inotify import was_refused
 
-_TRY_GRAMMARS = (sys.executable, "-P", "-m", "cgd.workspace.indexer.grammars")
+_TRY_GRAMMARS = children.command("cgd.workspace.indexer.grammars")
 _REINSTALL = "Install codegraphd again (`pipx reinstall codegraphd`), then run `cgd restart` and `cg index`."
 _INOTIFY_LIMITS = Path("/proc/sys/fs/inotify")
 

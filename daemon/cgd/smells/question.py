@@ -3,18 +3,14 @@
 Invariant: the process only reads the index, and ends with the request that started it.
 """
 
-import sys
-
-import anyio
 import msgspec
 
 from cg.protocol.detectors import DETECTORS, LEFT_OUT, own_name
 from cg.protocol.errors import OperationError, UsageError
 from cg.protocol.questions import FileProblem
 from cg.protocol.smells import Smell
+from cgd import children
 from cgd.workspace.settings.schema import Settings
-
-_COMMAND = (sys.executable, "-P", "-m", "cgd.smells.analysis")
 
 
 class Question(msgspec.Struct, kw_only=True):
@@ -76,10 +72,7 @@ def too_many_files(count: int, most: int) -> str:
 
 
 async def analyse(question: Question) -> Outcome:
-    done = await anyio.run_process(_COMMAND, input=msgspec.msgpack.encode(question), stderr=None, cwd="/", check=False)
-    if done.returncode:
-        raise OperationError("The analysis failed. Ask again; the log, which `cgd status` names, has the cause.")
-    outcome = msgspec.msgpack.decode(done.stdout, type=Outcome)
+    outcome = await children.ask("cgd.smells.analysis", question, Outcome, work="The analysis")
     if outcome.refusal:
         raise OperationError(outcome.refusal)
     return outcome

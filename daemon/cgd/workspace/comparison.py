@@ -5,16 +5,16 @@ since the daemon does neither.
 """
 
 import subprocess
-import sys
 from typing import Literal
 
 import msgspec
 
 from cg.protocol.names import path_to_text
 from cg.protocol.operation import OperationError
+from cgd import children
 from cgd.store.snapshot import Snapshot
 
-_COMMAND = (sys.executable, "-P", "-m", "cgd.workspace.indexer.compare")
+_COMMAND = children.command("cgd.workspace.indexer.compare")
 _PATIENCE_SECONDS = 600
 
 
@@ -73,5 +73,5 @@ def compare(snapshot: Snapshot, earlier: dict[str, bytes | None]) -> Comparison:
     except subprocess.TimeoutExpired as error:
         raise OperationError(f"Comparing {len(earlier):,} files took too long. Choose a nearer ref.") from error
     if done.returncode:
-        raise OperationError("The comparison failed. Ask again; the log, which `cgd status` names, has the cause.")
+        raise children.failure("The comparison")
     return msgspec.msgpack.decode(done.stdout, type=Comparison)

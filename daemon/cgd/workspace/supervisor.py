@@ -8,7 +8,6 @@ import contextlib
 import logging
 import os
 import signal
-import sys
 from collections.abc import Callable
 
 import anyio
@@ -16,9 +15,9 @@ import msgspec
 from anyio.abc import Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
+from cgd import children
 from cgd.workspace.jobs import LENGTH_BYTES, Done, Failed, Job, Progress, Report
 
-_COMMAND = (sys.executable, "-P", "-m", "cgd.workspace.indexer")
 _PULSE_SECONDS = 1.0
 _EXIT_SECONDS = 2.0
 _LOST = (OSError, anyio.BrokenResourceError, anyio.ClosedResourceError, anyio.IncompleteRead, msgspec.DecodeError)
@@ -63,7 +62,7 @@ class Supervisor:
 
     async def _attempt(self, job: Job, progress: Callable[[Progress], None]) -> Done | Failed:
         if self._process is None:
-            self._process = await anyio.open_process(_COMMAND, stderr=None, cwd="/", start_new_session=True)
+            self._process = await children.start("cgd.workspace.indexer")
         process = self._process
         assert process.stdin and process.stdout
         message = msgspec.msgpack.encode(job)

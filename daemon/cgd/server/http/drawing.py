@@ -6,7 +6,6 @@ one job and exits, so its libraries take no memory between pages.
 
 import hashlib
 import logging
-import sys
 import unicodedata
 from typing import Any, Literal
 
@@ -14,12 +13,13 @@ import anyio
 import msgspec
 
 from cg.protocol.errors import OperationError
+from cgd import children
 from cgd.query.pictures.shapes import Box, Picture
 from cgd.query.pictures.source import LinkedLine, Source, linked_line
 
 log = logging.getLogger(__name__)
 
-_COMMAND = (sys.executable, "-P", "-m", "cgd.server.http.draughtsman")
+_COMMAND = children.command("cgd.server.http.draughtsman")
 _PATIENCE_SECONDS = 20
 _KEPT_RESULTS = 32
 # As style.css sets the text of a box, in a font of fixed width.
