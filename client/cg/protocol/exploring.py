@@ -98,6 +98,3 @@ class Context(Request[ContextReply]):
     task: Annotated[str, Meta(description="A task, bug report or stack trace.")]
     max_files: Annotated[int, Meta(ge=1, description="Files to read first.")] = 5
     mode: Annotated[Literal["lite", "deep"], Meta(description="deep goes further, with source.")] = "lite"
-
-
-EXPLORING = (Explore, Context)

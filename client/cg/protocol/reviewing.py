@@ -151,6 +151,3 @@ class Changes(Request[ChangesReply]):
     all: Everywhere = False
     limit: Limit = None
     offset: Offset = 0
-
-
-REVIEWS = (Affected, Changes)
