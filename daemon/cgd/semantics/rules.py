@@ -208,13 +208,17 @@ def receiver_fit(resolver: Resolver, receiver: Value, subject: Value, *, bounded
             return min(distance * Fit.INHERITED, Fit.GENERIC - 1)
         if isinstance(ancestor, Instance) and isinstance(subject, Instance) and ancestor.symbol is subject.symbol:
             seen = resolver.as_ancestor(receiver, subject.symbol) or ancestor
-            clash = any(
-                min(receiver_fit(resolver, one, other, bounded=bounded) for one in ours for other in theirs)
-                >= Fit.NEVER
-                for ours, theirs in zip(seen.arguments, subject.arguments, strict=False)
-                if ours and theirs and not is_variable(ours[0])
-            )
+            clash = _arguments_clash(resolver, seen, subject, bounded=bounded)
             return Fit.NEVER if clash else min(distance * Fit.INHERITED, Fit.GENERIC - 1)
         if not isinstance(ancestor, Instance) and (not isinstance(subject, Instance) or subject.symbol.is_builtin):
             cost = Fit.UNSURE
     return cost
+
+
+def _arguments_clash(resolver: Resolver, receiver: Instance, subject: Instance, *, bounded: bool) -> bool:
+    """Whether two uses of one generic type surely differ in an argument, as a list of numbers and one of texts do."""
+    return any(
+        min(receiver_fit(resolver, one, other, bounded=bounded) for one in ours for other in theirs) >= Fit.NEVER
+        for ours, theirs in zip(receiver.arguments, subject.arguments, strict=False)
+        if ours and theirs and not is_variable(ours[0])
+    )

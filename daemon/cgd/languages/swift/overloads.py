@@ -105,12 +105,7 @@ def choose(resolver: Resolver, unit: Unit, callees: Values, call: Call) -> Value
     possible = [each for each in fitting if Fit.NEVER not in costs[each]]
     if not possible:
         return others
-    lowest = min(sum(costs[each]) for each in possible)
-    best = [each for each in possible if sum(costs[each]) == lowest]
-    if Fit.UNSURE in costs[best[0]] or any(_may_be_better(costs[each], costs[best[0]]) for each in possible):
-        best = [each for each in possible if each in best or _may_be_better(costs[each], costs[best[0]])]
-    if len(best) > 1 and not any(Fit.UNSURE in costs[each] for each in best):
-        best = _most_constrained(resolver, best, call)
+    best = _cheapest(resolver, possible, costs, call)
     chosen = _break_tie(resolver, unit, best, call) if len(best) > 1 else best
     if len(chosen) != 1:
         return (chosen[0],) if all(each.symbol.is_builtin for each in chosen) else ()
@@ -156,6 +151,19 @@ def _is_outside(resolver: Resolver, function: Function) -> bool:
 
 def _in_order(function: Function, call: Call) -> list[Passed]:
     return sorted(pair(function, call)[0], key=lambda each: str(each[0]))
+
+
+def _cheapest(
+    resolver: Resolver, possible: list[Function], costs: dict[Function, list[int]], call: Call
+) -> list[Function]:
+    """Return the overloads that cost least, with those that an unknown argument may make cheaper."""
+    lowest = min(sum(costs[each]) for each in possible)
+    best = [each for each in possible if sum(costs[each]) == lowest]
+    if Fit.UNSURE in costs[best[0]] or any(_may_be_better(costs[each], costs[best[0]]) for each in possible):
+        best = [each for each in possible if each in best or _may_be_better(costs[each], costs[best[0]])]
+    if len(best) > 1 and not any(Fit.UNSURE in costs[each] for each in best):
+        best = _most_constrained(resolver, best, call)
+    return best
 
 
 def _costs(resolver: Resolver, unit: Unit, function: Function, call: Call) -> list[int]:
