@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cgd.facts import NONE, Defined, Expr, Fallback, Generic, Intrinsic, Is, Member, Name, Result, Role
 from cgd.link.edges import spelt_name
 from cgd.link.evaluate import Evaluator
-from cgd.semantics.values import Class, Declared, Entries, Found, Function, Unit
+from cgd.semantics.values import Class, Declared, Entries, Found, Function, Unit, public_id
 
 _LONGEST_CHAIN = 12
 _AS_HANDLER = Role.VALUE | Role.CALLABLE
@@ -22,10 +22,6 @@ class Handler(NamedTuple):
     @property
     def id(self) -> str | None:
         return public_id(self.symbol) if self.symbol and not self.symbol.flags & Is.HIDDEN else None
-
-
-def public_id(symbol: Declared) -> str:
-    return f"{symbol.unit.path}#{symbol.symbol.id}" if symbol.index else symbol.unit.path
 
 
 def handler_of(linker: Evaluator, unit: Unit, expression: Expr, depth: int = 0) -> Handler:

@@ -9,11 +9,10 @@ from contextlib import suppress
 from cgd.facts import NONE, Call, Fallback, Is, Result, Role
 from cgd.frameworks import roles
 from cgd.frameworks.effects import effects_of
-from cgd.frameworks.handlers import public_id
 from cgd.link.edges import Linker, Links, spelt_name
 from cgd.link.memo import TooInvolvedError
 from cgd.semantics.library import Effect, Supplied
-from cgd.semantics.values import Class, Declared, Entries, External, Found, Instance, Unit
+from cgd.semantics.values import Class, Declared, Entries, External, Found, Instance, Unit, public_id
 
 
 def mark(linker: Linker, unit: Unit, links: Links) -> None:

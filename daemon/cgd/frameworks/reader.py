@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from cgd.facts import NONE, Call, Expr, Is, Member, Name, Result, Role
 from cgd.frameworks import handlers
 from cgd.frameworks.declarations import ANY, Action, Declaration, Endpoint, Lines, Mount, Use
-from cgd.frameworks.handlers import Handler, public_id
+from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import UNKNOWN, spelt
 from cgd.frameworks.plain import receiver_of
 from cgd.frameworks.things import Listed, Made, Outside, Passed, Text, Things
@@ -20,7 +20,7 @@ from cgd.frameworks.tracing import Tracer, iterated
 from cgd.link import keys
 from cgd.link.edges import spelt_name
 from cgd.link.evaluate import Evaluator
-from cgd.semantics.values import Class, Declared, Entries, External, Instance, Module, Unit, Value
+from cgd.semantics.values import Class, Declared, Entries, External, Instance, Module, Unit, Value, public_id
 
 _DEEPEST_LIST = 4
 

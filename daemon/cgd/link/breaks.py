@@ -12,7 +12,7 @@ from cgd.facts import END, Bound, Call, Expr, Imported, Is, Member, Mention, Nam
 from cgd.link.edges import Linker, spelt_name
 from cgd.link.memo import TooInvolvedError
 from cgd.link.misfits import Misfits
-from cgd.link.uses import Broken, Fault, Use, public_id, spelling, subject, targets_of
+from cgd.link.uses import Broken, Fault, Use, spelling, subject, targets_of
 from cgd.semantics.values import (
     Class,
     Declared,
@@ -25,6 +25,7 @@ from cgd.semantics.values import (
     Unit,
     Value,
     all_external,
+    public_id,
 )
 
 _MOST_ALIASES = 12

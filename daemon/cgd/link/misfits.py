@@ -10,7 +10,7 @@ from cgd.facts import Call, Calling, Name
 from cgd.languages import language_named
 from cgd.link.edges import Linker, spelt_name
 from cgd.link.memo import TooInvolvedError
-from cgd.link.uses import Broken, Fault, Use, public_id, targets_of
+from cgd.link.uses import Broken, Fault, Use, targets_of
 from cgd.semantics.arguments import pair
 from cgd.semantics.values import (
     Class,
@@ -19,6 +19,7 @@ from cgd.semantics.values import (
     Function,
     Instance,
     Unit,
+    public_id,
     union,
 )
 

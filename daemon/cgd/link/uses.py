@@ -11,6 +11,7 @@ from cgd.link.memo import TooInvolvedError
 from cgd.semantics.values import (
     Declared,
     Unit,
+    public_id,
 )
 
 
@@ -34,10 +35,6 @@ class Broken(NamedTuple):
 class Fault(NamedTuple):
     reason: str
     sure: bool
-
-
-def public_id(symbol: Declared) -> str:
-    return f"{symbol.unit.path}#{symbol.symbol.id}" if symbol.index else symbol.unit.path
 
 
 def uses_in(linker: Linker, unit: Unit | None) -> list[Use]:

@@ -179,6 +179,10 @@ def all_external(entries: Entries) -> bool:
     return not entries or (type(entries[0]) is External and all(type(entry) is External for entry in entries))
 
 
+def public_id(symbol: Declared) -> str:
+    return f"{symbol.unit.path}#{symbol.symbol.id}" if symbol.index else symbol.unit.path
+
+
 def is_variable(value: Value | None) -> bool:
     return isinstance(value, Instance) and bool(value.symbol.flags & Is.TYPE_VARIABLE)
 

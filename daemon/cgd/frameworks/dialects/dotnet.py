@@ -10,13 +10,13 @@ from functools import partial
 
 from cgd.facts import Expr, Generic, InstanceOf, Role
 from cgd.frameworks.declarations import ANY, VERBS, Mount, Router, Setting
-from cgd.frameworks.handlers import Handler, public_id
+from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import UNKNOWN, spelt
 from cgd.frameworks.plain import type_name
 from cgd.frameworks.reader import Reader
 from cgd.frameworks.shapes.annotated import Annotation, Method, annotations, concrete_classes, lineage, methods
 from cgd.languages.csharp.projects import project_of
-from cgd.semantics.values import Declared, Instance, Unit
+from cgd.semantics.values import Declared, Instance, Unit, public_id
 
 TEMPLATE = "template"
 _TOKENS = ("area", "controller", "action")

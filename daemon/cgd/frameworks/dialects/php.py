@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from cgd.facts import Concat, Expr, InRole, Intrinsic, Member, Result, Role, SpaceOf, This, space_name
 from cgd.frameworks.declarations import Action, Filter
-from cgd.frameworks.handlers import Handler, public_id
+from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import UNKNOWN
 from cgd.frameworks.plain import receiver_of, type_name
 from cgd.frameworks.reader import Reader, argument, callee_name
 from cgd.frameworks.things import Listed, Made, Text, chain_to
 from cgd.languages.php.names import NAMESPACE
-from cgd.semantics.values import Class, Declared, Function, Instance, Unit
+from cgd.semantics.values import Class, Declared, Function, Instance, Unit, public_id
 
 _CONTROLLERS = "App\\Http\\Controllers"
 Target = tuple[Handler, Action | None]

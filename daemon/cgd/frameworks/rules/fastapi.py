@@ -5,13 +5,13 @@ from types import MappingProxyType
 
 from cgd.facts import Call, InstanceOf
 from cgd.frameworks.declarations import VERBS, Mount, Prefix, Use
-from cgd.frameworks.handlers import Handler, public_id
+from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import spelt
 from cgd.frameworks.reader import Reader, argument, callee_name
 from cgd.frameworks.shapes.decorated import inner_decorators, is_decorator_or_on_router
 from cgd.frameworks.shapes.routers import RouterObjects
 from cgd.frameworks.things import Made, Thing
-from cgd.semantics.values import Declared
+from cgd.semantics.values import Declared, public_id
 
 _SHORTCUTS = {verb.lower(): verb for verb in VERBS} | {"websocket": "GET"}
 _ADDERS = frozenset({"add_api_route", "add_route", "add_api_websocket_route"})

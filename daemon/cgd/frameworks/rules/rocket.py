@@ -10,12 +10,12 @@ from cgd.facts import Facts, Role
 from cgd.frameworks.declarations import ANY, VERBS, Mount, Router
 from cgd.frameworks.dialects.rust import RouteAttribute, has_attribute, route_attributes
 from cgd.frameworks.framework import Framework
-from cgd.frameworks.handlers import Handler, public_id
+from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import UNKNOWN, spelt
 from cgd.frameworks.plain import receiver_of, type_name
 from cgd.frameworks.reader import Reader, callee_name
 from cgd.frameworks.things import Made, Things
-from cgd.semantics.values import Function, Instance, Unit
+from cgd.semantics.values import Function, Instance, Unit, public_id
 
 _ATTRIBUTES = frozenset({*(verb.lower() for verb in VERBS), "route"})
 _LISTS = ("routes", "openapi_get_routes")

@@ -22,8 +22,8 @@ from cgd.link import keys, surface
 from cgd.link.breaks import Judge
 from cgd.link.edges import Linker
 from cgd.link.memo import Memo
-from cgd.link.uses import Use, public_id, uses_in
-from cgd.semantics.values import Unit
+from cgd.link.uses import Use, uses_in
+from cgd.semantics.values import Unit, public_id
 from cgd.source import Reading
 from cgd.store.database import connect, content_hash, stored_reading
 from cgd.store.read import edges, files, symbols
