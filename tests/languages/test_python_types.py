@@ -218,3 +218,15 @@ def test_a_syntax_error_costs_only_what_cannot_be_read(check):
         def after():                           # @def after
             before()                           # @calls before @from after
     """)
+
+
+def test_a_starred_bracket_in_a_bare_tuple_is_no_syntax_error(check, client):
+    root = check("""
+        === m.py
+        def each(x): ...                       # @def each
+        def row(a, b):                         # @def row
+            each(*(a or b))                    # @calls each
+            cells = a, *[each(b)]              # @calls each @from row
+            return a, *(each(x) for x in b)    # @calls each @from row
+    """)
+    assert "syntax error" not in repr(client.status(project=str(root)))

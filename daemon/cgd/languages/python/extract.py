@@ -38,6 +38,7 @@ from cgd.facts import (
 from cgd.languages.builder import either
 from cgd.languages.python.annotations import last_name, subscript_parts
 from cgd.languages.python.expressions import MOST_ITEMS, builtin_of, element
+from cgd.languages.python.repairs import reparsed
 from cgd.languages.python.statements import Statements
 from cgd.languages.walker import line_of
 
@@ -56,6 +57,8 @@ def extract(source: bytes, language: str) -> Facts:
 class _Definitions(Statements):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        if self.root.has_error:
+            self.root = reparsed(source, self.root)
         self.scopes[0].hoists = True
         self._overloads: dict[tuple[int, str], list[int]] = {}
 
