@@ -6,6 +6,7 @@ crashed the parser.
 """
 
 import contextlib
+import os
 import resource
 import sys
 import traceback
