@@ -95,7 +95,7 @@ def trials(root: Path, client: Client, options: argparse.Namespace) -> Iterator[
         yield trial
 
 
-def report(done: list[Trial], all_tests: int) -> None:
+def report(done: list[Trial], total_tests: int) -> None:
     noticed = [trial for trial in done if trial.failed]
     failed = sum(len(trial.failed) for trial in done)
     found = sum(len(trial.failed.intersection(trial.named)) for trial in done)
@@ -103,7 +103,7 @@ def report(done: list[Trial], all_tests: int) -> None:
     sizes = [len(trial.named) for trial in done]
     print(f"Functions broken: {len(done)}, of which the suite noticed {len(noticed)}")
     print(f"Failing test files that were named: {found} of {failed}")
-    print(f"Test files named, of {all_tests}: mean {statistics.mean(sizes):.1f}, median {statistics.median(sizes):g}")
+    print(f"Test files named, of {total_tests}: mean {statistics.mean(sizes):.1f}, median {statistics.median(sizes):g}")
     print(f"A failing file among the first {_FIRST_FEW}: {early} of {len(noticed)}")
 
 
@@ -132,7 +132,7 @@ def main() -> None:
         try:
             client = Client(root, home=home, start=False)
             client.init(root)
-            report(list(trials(root, client, options)), client.affected().all_tests)
+            report(list(trials(root, client, options)), client.affected().total_tests)
         finally:
             subprocess.run([cgd, "stop"], env=env, check=False, stdout=subprocess.DEVNULL)
 

@@ -41,7 +41,7 @@ def radon(tool: Tool) -> None:
     ours = {}
     for smell in _smells(tool, root, "--only=high_cyclomatic_complexity", "--tests", "--generated"):
         place, name = smell["location"], smell["entity"].rpartition("#")[2].rpartition(".")[2].partition("~")[0]
-        for line in range(place["line_start"], place["line_end"] + 1):
+        for line in range(place["start_line"], place["end_line"] + 1):
             ours[place["file"], name, line] = smell["value"]
     theirs = json.loads(tool.run(sys.executable, "-m", "radon", "cc", "--json", ".", cwd=root))
     functions = {

@@ -108,7 +108,10 @@ def test_each_question_is_labelled_and_pages_run_through_all_workspaces(lone_dae
     edit(lib, {"kit/views.py": ("def escape(text): ...", "def escape(text): return text")})
     tests = ["lib/tests/test_views.py", "app/tests/test_shop.py"]
     assert [each.file for each in paged(client.affected, "tests")] == tests == client.changes(all=True).tests
-    assert (client.affected(all=True).all_tests, lone_daemon.client(app).affected(["shop.py"], all=True).all_tests) == (
+    assert (
+        client.affected(all=True).total_tests,
+        lone_daemon.client(app).affected(["shop.py"], all=True).total_tests,
+    ) == (
         3,
         2,
     )

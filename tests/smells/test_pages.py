@@ -54,7 +54,7 @@ def test_a_detector_fires_where_its_page_says_and_not_on_the_look_alike(found, n
     assert marked
     assert EXAMPLE.search(look_alike)
     own = [each for each in found if each.detector == name and each.location.file.startswith(f"{name}/")]
-    assert [(each.location.file, each.location.line_start) for each in own] == marked
+    assert [(each.location.file, each.location.start_line) for each in own] == marked
     assert all(each.value > each.threshold for each in own)
 
 

@@ -161,7 +161,7 @@ def test_stats_counts_rows_and_requests(own_daemon, project, tmp_path):
     client = project({"a.py": "def f(): f()\n"})
     client.callees("f")
     stats = client.stats()
-    rows = {table.name: table.rows for table in stats.tables if table.bytes}
+    rows = {table.name: table.rows for table in stats.tables if table.size_bytes}
     assert (rows["symbols"], rows["symbol_text"], rows["edges"]) == (2, 2, 1)
     assert [each.requests for each in stats.latencies if each.operation == "callees"] == [1]
     assert "Median ms" in own_daemon.cg("stats", cwd=tmp_path).stdout

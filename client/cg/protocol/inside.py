@@ -101,7 +101,7 @@ class Watch(Request[Reply]):
 class Table(Struct, kw_only=True):
     name: str
     rows: int
-    bytes: int
+    size_bytes: int
     """With its indexes."""
 
 

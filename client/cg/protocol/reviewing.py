@@ -15,7 +15,7 @@ from cg.protocol.questions import FileProblem, Limit, Offset, Page, Route
 Since = Annotated[str | None, Meta(description="Git ref; default HEAD.")]
 
 
-class Hop(Struct, kw_only=True):
+class AffectedHop(Struct, kw_only=True):
     symbol: str
     relation: str
     """How it depends on the next hop. The last one is `changed`, or `broken`."""
@@ -29,7 +29,7 @@ class AffectedTest(Struct, kw_only=True):
     distance: int
     possible: bool
     """Whether the chain has a hop that is no edge of the graph."""
-    chain: list[Hop]
+    chain: list[AffectedHop]
     """From the test to the change."""
 
 
@@ -45,7 +45,7 @@ class AffectedReply(Reply, kw_only=True):
     """One page of `files`, with the reasons."""
     distances: dict[int, int]
     """How many test files there are at each distance, on all pages."""
-    all_tests: int
+    total_tests: int
     """How many test files the project has."""
     unjudged: list[FileProblem]
     """Changed files that may affect tests which are not named."""
@@ -122,7 +122,7 @@ class ChangesReply(Reply, kw_only=True):
     """By `change`, on all pages."""
     tests: list[str]
     """The first of the test files that `affected` names."""
-    more_tests: bool
+    has_more_tests: bool
     routes: list[Route] = field(default_factory=list)
     """On the first page: the routes whose handler or middleware changed, or depends on what did."""
     unjudged: list[FileProblem]

@@ -16,7 +16,7 @@ class RoutesReply(Reply, kw_only=True):
     routes: list[Route]
     """Those that serve the pattern as a URL come first. Otherwise by path, with those of tests last."""
     page: Page
-    all_routes: int
+    total_routes: int
     """How many the project has."""
     near: list[Route]
     """What a pattern that matches nothing may have meant."""

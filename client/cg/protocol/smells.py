@@ -19,8 +19,8 @@ Only = Annotated[str | None, Meta(description="Detectors' names, with commas bet
 
 class Span(Struct, kw_only=True, frozen=True):
     file: str
-    line_start: int
-    line_end: int
+    start_line: int
+    end_line: int
 
 
 class Smell(Struct, kw_only=True):
@@ -93,14 +93,20 @@ class Smells(Request[SmellsReply]):
     offset: Offset = 0
 
 
+class GroupedSpan(Struct, kw_only=True):
+    file: str
+    line_start: int
+    line_end: int
+
+
 class GroupedSmell(Struct, kw_only=True):
     name: str
     category: str
     entity: str
-    location: Span
+    location: GroupedSpan
     severity: Severity
     metrics: dict[str, int | str]
-    related_locations: list[Span]
+    related_locations: list[GroupedSpan]
     message: str
 
 

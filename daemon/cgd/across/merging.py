@@ -143,7 +143,7 @@ def _add_review(own: ChangesReply, joined: ChangesReply, users: set[str]) -> Non
     wider = {each.id: each for each in joined.symbols}
     own.symbols = [max(each, wider.get(each.id, each), key=lambda symbol: symbol.users) for each in own.symbols]
     own.tests += [path for path in joined.tests if path not in own.tests and path.partition("/")[0] in users]
-    own.more_tests |= joined.more_tests
+    own.has_more_tests |= joined.has_more_tests
     own.routes += [each for each in joined.routes if each not in own.routes]
     own.unjudged += [each for each in joined.unjudged if each.file not in {known.file for known in own.unjudged}]
     own.notes += joined.notes

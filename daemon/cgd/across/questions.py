@@ -129,7 +129,7 @@ class Inquiry:
             )
             suites = await self._ask_joined(self._groups[0], lambda each: Layout(each).suites)
             users = self._users()
-            own.all_tests = sum(workspace_of(path) in users for path in suites)
+            own.total_tests = sum(workspace_of(path) in users for path in suites)
         labels.label(own, self._home)
         return self._finish(merging.affected(request, own, joined, self._users()))
 

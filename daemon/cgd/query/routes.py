@@ -31,7 +31,7 @@ def routes(snapshot: Snapshot, request: Routes) -> RoutesReply:
     found = _selected(rows, pattern) if pattern else rows
     items, page = paging.cut(found, request.offset, request.limit, as_route, route_cost)
     near = nearest(everything, pattern) if pattern and not found else []
-    return RoutesReply(routes=items, page=page, all_routes=len(everything), near=as_routes(near))
+    return RoutesReply(routes=items, page=page, total_routes=len(everything), near=as_routes(near))
 
 
 def split_method(text: str, method: str | None) -> tuple[str | None, str]:

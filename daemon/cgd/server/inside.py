@@ -117,7 +117,7 @@ async def stats(request: Stats, caller: Caller) -> StatsReply:
         return reply
     found, reply.notes = await workspace.read(sizes.tables, wait=False)
     reply.root = path_to_text(str(workspace.root))
-    reply.tables = [Table(name=name, rows=rows, bytes=size) for name, rows, size in found]
+    reply.tables = [Table(name=name, rows=rows, size_bytes=size) for name, rows, size in found]
     (reply.roles, reply.effects), _ = await workspace.read(roles.census, wait=False)
     reply.caches |= sizes.memory()
     return reply
@@ -127,7 +127,8 @@ def render_stats(request: Stats, reply: StatsReply) -> str:
     times = [(each.operation, each.requests, each.median_ms, each.p99_ms, each.slowest_ms) for each in reply.latencies]
     parts = [
         _table(
-            (f"Index of {reply.root}", "Rows", "Bytes"), [(each.name, each.rows, each.bytes) for each in reply.tables]
+            (f"Index of {reply.root}", "Rows", "Bytes"),
+            [(each.name, each.rows, each.size_bytes) for each in reply.tables],
         ),
         _table(("Roles", "Files"), reply.roles.items()),
         _table(("Effects", "Calls"), reply.effects.items()),

@@ -11,6 +11,7 @@ from cg.protocol.smells import (
     SEVERITIES,
     AnalyzePythonSmells,
     GroupedSmell,
+    GroupedSpan,
     Returned,
     Severity,
     Smell,
@@ -18,6 +19,7 @@ from cg.protocol.smells import (
     SmellGroups,
     Smells,
     SmellsReply,
+    Span,
 )
 from cgd.smells.question import Outcome, Question
 
@@ -79,12 +81,16 @@ def _grouped(smell: Smell) -> GroupedSmell:
         name=smell.detector,
         category=DETECTORS[smell.detector].category,
         entity=smell.entity,
-        location=smell.location,
+        location=_grouped_span(smell.location),
         severity=smell.severity,
         metrics={"value": smell.value, "threshold": smell.threshold, "measure": smell.measure},
-        related_locations=smell.related,
+        related_locations=[_grouped_span(each) for each in smell.related],
         message=f"{smell.message} {smell.remedy}",
     )
+
+
+def _grouped_span(span: Span) -> GroupedSpan:
+    return GroupedSpan(file=span.file, line_start=span.start_line, line_end=span.end_line)
 
 
 def _at_least(severity: Severity, found: list[Smell]) -> list[Smell]:

@@ -59,7 +59,7 @@ def _result(smell: Smell, rule: int) -> Json:
 
 def _location(span: Span) -> Json:
     artifact = {"uri": quote(os.fsencode(path_to_os(span.file))), "uriBaseId": _ROOT}
-    region = {"startLine": span.line_start, "endLine": span.line_end}
+    region = {"startLine": span.start_line, "endLine": span.end_line}
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 

@@ -42,4 +42,4 @@ def _finding(smell: Smell, *, with_remedy: bool) -> list[str]:
 
 
 def _place(span: Span) -> str:
-    return f"{span.file}:{span.line_start}" + (f"-{span.line_end}" if span.line_end > span.line_start else "")
+    return f"{span.file}:{span.start_line}" + (f"-{span.end_line}" if span.end_line > span.start_line else "")

@@ -50,7 +50,7 @@ def affected_by(
         files=[step.symbol.path for step in steps[request.offset : end]],
         tests=tests,
         distances=dict(sorted(Counter(step.distance for step in steps).items())),
-        all_tests=len(layout.suites),
+        total_tests=len(layout.suites),
         unjudged=selection.unjudged,
         page=page,
         notes=notes,

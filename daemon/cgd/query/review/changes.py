@@ -61,7 +61,7 @@ def changes_in(snapshot: Snapshot, request: Changes, difference: baseline.Differ
         symbols=[item for item in items if isinstance(item, ChangedSymbol)],
         symbol_counts={change: counts[change] for change in _GRAVEST_FIRST if counts[change]},
         tests=[step.symbol.path for step in selection.steps[:_FIRST_TESTS]],
-        more_tests=len(selection.steps) > _FIRST_TESTS,
+        has_more_tests=len(selection.steps) > _FIRST_TESTS,
         unjudged=selection.unjudged,
         checked=request.check,
         page=page,

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from cg.protocol.questions import FileProblem
-from cg.protocol.reviewing import AffectedTest, Hop
+from cg.protocol.reviewing import AffectedHop, AffectedTest
 from cgd.query import structure
 from cgd.query.review.reach import NAMESAKE_BONUS, Mode, Reach, Step
 from cgd.query.review.suites import Layout
@@ -67,7 +67,7 @@ def _unjudged(layout: Layout, comparison: Comparison, diffed: set[str], changed:
 
 
 def as_test(step: Step) -> AffectedTest:
-    hops = [Hop(symbol=each.symbol.id, relation=each.relation, line=each.line) for each in step.chain()]
+    hops = [AffectedHop(symbol=each.symbol.id, relation=each.relation, line=each.line) for each in step.chain()]
     return AffectedTest(file=step.symbol.path, distance=step.distance, possible=step.possible, chain=hops)
 
 

@@ -6,13 +6,13 @@ from itertools import accumulate, islice
 from cg.protocol.questions import FileProblem
 from cg.protocol.reviewing import (
     Affected,
+    AffectedHop,
     AffectedReply,
     AffectedTest,
     BrokenUse,
     ChangedSymbol,
     Changes,
     ChangesReply,
-    Hop,
 )
 from cgd.query.sources import shorten
 from cgd.query.text.common import counted, local_name, more, tally
@@ -32,7 +32,7 @@ def affected_text(request: Affected, reply: AffectedReply) -> list[str]:
         return [f"Nothing has changed since {reply.base[:_SHORT_ID]}." if reply.base else "No file was named."]
     subject = reply.changed[0] if len(reply.changed) == 1 else counted(len(reply.changed), "changed file")
     by_diff = f" ({len(reply.narrowed)} by the diff since {str(reply.base)[:_SHORT_ID]})" if reply.narrowed else ""
-    lines = [f"{reply.page.total} of {counted(reply.all_tests, 'test file')} for {subject}{by_diff}"]
+    lines = [f"{reply.page.total} of {counted(reply.total_tests, 'test file')} for {subject}{by_diff}"]
     lines[0] += ", nearest first:" if reply.tests else "."
     lines += map(_test_line, reply.tests)
     if reply.page.next_offset is not None:
@@ -56,7 +56,7 @@ def _test_line(test: AffectedTest) -> str:
     return f"{test.file}{' (possible)' if test.possible else ''}: {reason.strip()}"
 
 
-def _hop(hop: Hop, test_file: str) -> str:
+def _hop(hop: AffectedHop, test_file: str) -> str:
     name = "" if hop.symbol == test_file else hop.symbol.rpartition("#")[2]
     if "#" in hop.symbol:
         name = ".".join(name.split(".")[-2:])
@@ -128,7 +128,9 @@ def _users(symbol: ChangedSymbol) -> str:
 def _tests(reply: ChangesReply) -> str:
     if not reply.tests:
         return "No test is known to be affected."
-    return f"Tests, nearest first: {', '.join(reply.tests)}" + ("; `affected` lists more" if reply.more_tests else "")
+    return f"Tests, nearest first: {', '.join(reply.tests)}" + (
+        "; `affected` lists more" if reply.has_more_tests else ""
+    )
 
 
 def _unjudged(problems: list[FileProblem], title: str) -> list[str]:

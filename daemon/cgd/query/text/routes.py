@@ -8,10 +8,10 @@ _MOST_MENTIONED = 8
 
 
 def routes_text(request: Routes, reply: RoutesReply) -> list[str]:
-    if not reply.all_routes:
+    if not reply.total_routes:
         return ["No routes were found in this project."]
     if not reply.page.total:
-        missing = f"None of {counted(reply.all_routes, 'route')} matches."
+        missing = f"None of {counted(reply.total_routes, 'route')} matches."
         return [f"{missing} Nearest:", *map(_line, reply.near)] if reply.near else [missing]
     lines = [f"{counted(reply.page.total, 'route')}:"]
     for previous, route in zip([None, *reply.routes], reply.routes, strict=False):

@@ -52,14 +52,14 @@ class Judged:
 
     @property
     def order(self) -> tuple[float, str, int, str]:
-        return -self.weight, self.finding.location.file, self.finding.location.line_start, self.detector
+        return -self.weight, self.finding.location.file, self.finding.location.start_line, self.detector
 
     def is_silenced(self) -> bool:
         """A comment counts at the finding's first line, at the head of a symbol that it is in, or for the file."""
         finding = self.finding
         for node in (finding.node, *finding.group):
             if silences := node.file.measures.silences:
-                lines = [0, *(span.line_start for span in finding.places if span.file == node.file.path)]
+                lines = [0, *(span.start_line for span in finding.places if span.file == node.file.path)]
                 around = node
                 while around.parent:
                     lines += range(around.part.start_line, around.part.name_line + 1)

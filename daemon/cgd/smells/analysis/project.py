@@ -44,7 +44,7 @@ class File:
         return self.row.path
 
     def span(self, first: int, last: int | None = None) -> Span:
-        return Span(file=self.path, line_start=first, line_end=max(first, last or first))
+        return Span(file=self.path, start_line=first, end_line=max(first, last or first))
 
 
 @dataclass(eq=False, slots=True)

@@ -16,7 +16,7 @@ export const routeLink = (route) => h("span.route", method(route.method), h("a.n
 
 export async function routes({ signal }) {
   const reply = await ask("/api/routes", { pattern: params().get("q"), limit: PAGE, offset: offset() }, signal);
-  if (!reply.all_routes) {
+  if (!reply.total_routes) {
     return { title: "Routes", content: [heading("Routes"), notes(reply), empty("No routes", "No web framework that codegraphd knows declares a route in this project.")] };
   }
   const rows = reply.routes.map((route) => [

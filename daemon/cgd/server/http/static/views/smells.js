@@ -26,9 +26,9 @@ function row(smell) {
   return [
     tag(smell.severity, SEVERITIES[smell.severity]),
     [h("div", words(smell.detector)), h("div.dim.small.optional", smell.remedy)],
-    [symbolLink(smell.entity, toLines(smell.entity, at.line_start, at.line_end)), " ", h("span.place", `${at.file}:${at.line_start}`),
+    [symbolLink(smell.entity, toLines(smell.entity, at.start_line, at.end_line)), " ", h("span.place", `${at.file}:${at.start_line}`),
       h("div.small", prose(smell.message)),
-      h("div.row", related.slice(0, MOST_RELATED).map((span) => placeLink(span.file, span.line_start, span.line_end)),
+      h("div.row", related.slice(0, MOST_RELATED).map((span) => placeLink(span.file, span.start_line, span.end_line)),
         related.length > MOST_RELATED && h("span.place", `and ${number(related.length - MOST_RELATED)} more`))],
     h("span", { title: smell.measure }, number(smell.value), h("span.dim", ` > ${number(smell.threshold)}`)),
   ];
