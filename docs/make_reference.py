@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec.inspect as shapes
 
-from cg.cli.grammar import argument_usage, metavar, option_name
+from cg.cli.grammar import argument_usage, choices, metavar, option_name
 from cg.protocol.catalog import OPERATIONS
 from cg.protocol.parameters import AnyRequest, Parameter, documentation, parameters, summary
 
@@ -24,8 +24,8 @@ of each table.
 
 `cg [-C PATH] COMMAND` acts on the workspace that holds PATH, by default the current folder. Every
 command takes `--json`, which prints its reply, and `--project PATH` unless PATH is its argument; every
-tool and method takes `project`. The exit status is 0 for an answer, even an empty one, 1 for a
-failure, and 2 for wrong usage.
+tool and method takes `project`. For `config set` and `unset`, `--project` is a switch, so use `-C`.
+The exit status is 0 for an answer, even an empty one, 1 for a failure, and 2 for wrong usage.
 
 `cg install`, `uninstall`, `doctor` and `completion` are commands only: see [Setting up](setup.md). So is
 `cg ui`, which opens [the dashboard](dashboard.md); that page also describes the operations over HTTP.
@@ -34,9 +34,11 @@ REPLIES = """\
 ## Replies
 
 These are the objects that `--json` prints and the Python client returns. Every reply also has
-`notes`, a list of what the answer lacks as a whole. Later releases may add fields.
+`notes`, a list of what the answer lacks as a whole, and with `--all` it has [`across`](#across).
+Later releases may add fields.
 """
 
+_IN_EVERY_REPLY = ("notes", "across")
 _SCALARS: dict[type[shapes.Type], str] = {
     shapes.AnyType: "any",
     shapes.StrType: "string",
@@ -51,6 +53,7 @@ def page() -> str:
     overview = _table(("Command", "MCP tool", "What it does"), map(_overview_row, OPERATIONS))
     replies = [shapes.type_info(operation.reply) for operation in OPERATIONS if not operation.streams]
     structs = {struct.cls: struct for reply in replies for struct in _structs_in(reply)}
+    assert len({cls.__name__ for cls in structs}) == len(structs), "two structs would share a heading"
     return "\n".join([INTRODUCTION, overview, *map(_operation, OPERATIONS), REPLIES, *map(_struct, structs.values())])
 
 
@@ -71,7 +74,7 @@ def _operation(operation: type[AnyRequest]) -> str:
 
 def _parameter_row(parameter: Parameter) -> tuple[str, ...]:
     option = option_name(parameter) + ("" if parameter.scalar is bool else f" {metavar(parameter)}")
-    kind = " or ".join(f"`{each}`" for each in parameter.choices) or _type(shapes.type_info(parameter.scalar))
+    kind = " or ".join(f"`{each}`" for each in choices(parameter)) or _type(shapes.type_info(parameter.scalar))
     default = f" Default: {str(parameter.default).lower()}." if parameter.telling_default else ""
     return (
         f"`{argument_usage(parameter) if parameter.positional else option}`",
@@ -83,7 +86,7 @@ def _parameter_row(parameter: Parameter) -> tuple[str, ...]:
 
 def _struct(struct: shapes.StructType) -> str:
     meanings = _attribute_docs(struct.cls)
-    fields = [field for field in struct.fields if field.name != "notes"]
+    fields = [field for field in struct.fields if field.name not in _IN_EVERY_REPLY]
     rows = [(f"`{field.name}`", _type(field.type), meanings.get(field.name, "")) for field in fields]
     about = [inspect.cleandoc(struct.cls.__doc__) + "\n"] if struct.cls.__doc__ else []
     return "\n".join([f"### {struct.cls.__name__}\n", *about, _table(("Field", "Type", "Meaning"), rows)])

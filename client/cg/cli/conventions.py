@@ -1,6 +1,7 @@
 """What the commands of `cg` and `cgd` have in common: an example in each help, and how they end."""
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -23,6 +24,18 @@ class Group(click.Group):
     """Lists its commands in the order in which they were added."""
 
     command_class = Command
+
+    def __init__(self, *args: Any, elsewhere: Mapping[str, str] | None = None, **settings: Any) -> None:
+        """`elsewhere` has the right command for each wrong one that is a natural guess."""
+        super().__init__(*args, **settings)
+        self._elsewhere = elsewhere or {}
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in self._elsewhere and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}. Did you mean `{self._elsewhere[args[0]]}`?")
+        return super().resolve_command(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

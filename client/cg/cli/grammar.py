@@ -5,6 +5,7 @@ Invariant: parsing prints nothing and touches no file, so the daemon can do it o
 
 import functools
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +23,13 @@ _HELP = """Ask the code graph of your projects.
 Start with `cg init` in a project's folder. Exit status: 0 answered, 1 failed, 2 wrong usage.
 """
 _GROUPS = {"config": "Show and change settings.", "map": "See the notes that a local model takes on the project."}
+_ELSEWHERE = {
+    "cg": {"search": "cg query", "help": "cg --help"} | {name: f"cgd {name}" for name in ("start", "stop", "logs")},
+    "config": {"get": "cg config show", "list": "cg config show"},
+}
+"""By group, the commands that people try, and those that they mean."""
+_METAVARS = {"project": "PATH", "since": "REF", "only": "NAME,...", "by": "GROUPING"}
+_SCALE = ("low", "medium", "high")
 
 
 class Performer(NamedTuple):
@@ -69,13 +77,22 @@ class _Command(Command):
         try:
             build_request(self._operation, arguments)
         except UsageError as error:
-            raise click.UsageError(str(error), context) from error
+            raise click.UsageError(self._in_own_words(str(error)), context) from error
         return Call(
             command=self._operation.command,
             arguments=arguments,
             folder=os.path.join(context.obj, shared["folder"] or ""),
             form="json" if as_json or shared["as_json"] else "text",
         )
+
+    def _in_own_words(self, problem: str) -> str:
+        """Name the option that a problem is with as it is typed, and not as a tool's argument."""
+        found = re.match(r"(.*) - at `(\w+)`", problem)
+        for each in parameters(self._operation):
+            if found and each.name == found[2]:
+                name = metavar(each) if each.positional else option_name(each)
+                return f"Invalid value for '{name}': {found[1]}."
+        return problem
 
 
 def command_group(perform: Callable[[Call], object], special: Mapping[str, Performer]) -> click.Group:
@@ -89,8 +106,10 @@ def command_group(perform: Callable[[Call], object], special: Mapping[str, Perfo
         ),
         click.Option(["--json", "as_json"], is_flag=True, hidden=True),
     ]
-    cg = Group("cg", params=options, help=_HELP)
-    groups = {"": cg} | {name: Group(name, help=about) for name, about in _GROUPS.items()}
+    cg = Group("cg", params=options, help=_HELP, elsewhere=_ELSEWHERE["cg"])
+    groups = {"": cg} | {
+        name: Group(name, help=about, elsewhere=_ELSEWHERE.get(name)) for name, about in _GROUPS.items()
+    }
     for operation in OPERATIONS:
         group = groups[operation.command.rpartition(" ")[0]]
         group.add_command(_Command(operation, special.get(operation.command, Performer(perform))))
@@ -116,7 +135,12 @@ def _parser() -> click.Group:
 
 
 def metavar(parameter: Parameter) -> str:
-    return "PATH" if parameter.name == "project" else parameter.name.upper()
+    return "N" if parameter.scalar is int else _METAVARS.get(parameter.name, parameter.name.upper())
+
+
+def choices(parameter: Parameter) -> list[object]:
+    """Return them by name, or in their own order if they are a scale."""
+    return list(_SCALE if set(parameter.choices) == set(_SCALE) else parameter.choices)
 
 
 def argument_usage(parameter: Parameter) -> str:
@@ -131,7 +155,7 @@ def option_name(parameter: Parameter) -> str:
 
 
 def _click_parameter(parameter: Parameter) -> click.Parameter:
-    kind = click.Choice(parameter.choices) if parameter.choices else parameter.scalar
+    kind = click.Choice(choices(parameter)) if parameter.choices else parameter.scalar
     if parameter.positional:
         return click.Argument(
             [parameter.name],

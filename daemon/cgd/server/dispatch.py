@@ -79,6 +79,14 @@ async def _affected(request: reviewing.Affected, caller: Caller) -> Reply:
     return await _answer_question(request, caller)
 
 
+def _anchor_path(request: AnyRequest, caller: Caller) -> None:
+    """As in a shell, a path that starts with `.` or `..` starts at the caller's folder. Others start at the root."""
+    if not isinstance(request, questions.Files | questions.Search | Summary) or across.wants_all(request):
+        return
+    if request.path and request.path.partition("/")[0] in (".", "..") and request.project in (None, "."):
+        request.path = path_to_text(str(local_path(request.path, caller.folder.resolve())))
+
+
 async def _search(request: questions.Search, caller: Caller) -> Reply:
     return await (across.answer if request.all else semantic.search)(request, caller)
 
@@ -128,6 +136,7 @@ async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgre
             try:
                 with sender, _bugs_reported(request), caller.service.latencies.timing(request.command):
                     across.check_reach(request, caller)
+                    _anchor_path(request, caller)
                     handler = _HANDLERS.get(type(request), _QUESTION)
                     return await handler.answer(request, replace(caller, progress=note_progress))
             except OperationError as error:
