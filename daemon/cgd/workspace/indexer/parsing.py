@@ -125,7 +125,8 @@ def _content(task: _Task) -> bytes:
                 raise _UnreadError(f"oversized: {size:,} bytes, and a manifest may have {LARGEST_MANIFEST:,}")
             return file.read()
     except OSError as error:
-        if isinstance(error, PermissionError) and os.path.lexists(error.filename or ""):  # Its own mode forbids it.
+        is_there = os.path.lexists(path_to_os(f"{task.root}/{task.path}"))
+        if isinstance(error, PermissionError) and is_there:  # Its own mode forbids it.
             raise _UnreadError(f"unreadable: {error.strerror}") from error
         raise _UnreadError(f"{_OUT_OF_REACH}{error.strerror}") from error
 
