@@ -4,7 +4,7 @@ Invariant: the picture is thinned to stay readable, but the lists are whole, and
 before anything is left out. A dependency is any edge from one file to another.
 """
 
-import math
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 
@@ -21,6 +21,7 @@ _MOST_BACK_ARROWS = 5
 _FEW_ARROWS = 12
 _MOST_ARROWS = 200
 _EXAMPLES = 3
+_SIFTINGS = 3
 
 Pair = tuple[str, str]
 
@@ -135,23 +136,18 @@ class _Reach:
 
 
 def _feedback(weights: dict[Pair, int]) -> set[Pair]:
-    """Order the parts greedily, users above what they use, and return the dependencies that point up."""
-    uses: dict[str, dict[str, int]] = {}
-    users: dict[str, dict[str, int]] = {}
+    """Order the parts, users above what they use, and return the dependencies that still point up."""
+    pull: dict[str, Counter[str]] = {part: Counter() for ends in weights for part in ends}
     for (source, target), weight in weights.items():
-        uses.setdefault(source, {})[target] = users.setdefault(target, {})[source] = weight
-    outward = {part: sum(each.values()) for part, each in uses.items()}
-    inward = {part: sum(each.values()) for part, each in users.items()}
-    back: set[Pair] = set()
-    while outward:
-        top = max(outward, key=lambda part: outward[part] / inward[part] if inward[part] else math.inf)
-        del outward[top]
-        for target, weight in uses[top].items():
-            inward[target] -= weight
-        for source in users[top].keys() & outward.keys():
-            outward[source] -= users[top][source]
-            back.add((source, top))
-    return back
+        pull[source][target] += weight  # How much more the one uses the other than the other way round.
+        pull[target][source] -= weight
+    order = sorted(pull, key=lambda part: -pull[part].total())
+    for part in order * _SIFTINGS:  # The best order is too costly to find. Moving each to its best place comes close.
+        order.remove(part)
+        costs = list(itertools.accumulate((pull[part].get(other, 0) for other in order), initial=0))
+        order.insert(costs.index(min(costs)), part)
+    rank = {part: place for place, part in enumerate(order)}
+    return {(source, target) for source, target in weights if rank[source] > rank[target]}
 
 
 def _best_connected(weights: dict[Pair, int]) -> set[str]:

@@ -20,7 +20,6 @@ from cgd.store.schema import EdgeKind
 from cgd.store.snapshot import Snapshot
 
 _MOST_LINES = 1000
-_LEAD_LINES = 40
 _NAMING = (*uses.CALLING, EdgeKind.REFERENCES, EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 _NOT_CODE = ("comment", "string")
 
@@ -63,7 +62,8 @@ def source_view(snapshot: Snapshot, request: SourceView) -> Source:
     if not (found := subject_of(snapshot, request.symbol).symbols):
         raise OperationError(f"No indexed symbol or file is called {request.symbol}.")
     symbol, sources = found[0], Sources(snapshot)
-    first = max(symbol.start_line, min(request.line - _LEAD_LINES, symbol.end_line - _MOST_LINES + 1))
+    page = max(0, min(request.line, symbol.end_line) - symbol.start_line) // _MOST_LINES
+    first = symbol.start_line + page * _MOST_LINES
     last = min(symbol.end_line, first + _MOST_LINES - 1)
     file_lines = symbols.by_keys(snapshot, [symbol.file_key])[0].end_line
     lines = [sources.line(symbol.path, number) for number in range(1, max(file_lines, last) + 1)]

@@ -61,7 +61,7 @@ def lay_out(direction: str, sizes: list[list[int]], arrows: list[list[int]]) -> 
     """Place boxes, and route arrows given as tail and head. The origin is at the top left."""
     from pygraphviz import AGraph
 
-    gaps = {"nodesep": 0.12, "ranksep": 0.75} if direction == "LR" else {"nodesep": 0.3, "ranksep": 0.45}
+    gaps = {"nodesep": 0.12, "ranksep": 1.1} if direction == "LR" else {"nodesep": 0.3, "ranksep": 0.45}
     graph = AGraph(directed=True, strict=False, rankdir=direction, **gaps)
     for box, (width, height) in enumerate(sizes):
         inches = {"width": width / _POINTS_PER_INCH, "height": height / _POINTS_PER_INCH}

@@ -29,6 +29,7 @@ const VIEWS = {
   "/event": { draw: event, tab: "/map", polled: true },
 };
 const TABS = { "/workspace": "Overview", "/modules": "Modules", "/routes": "Routes", "/smells": "Smells", "/map": "Map" };
+const SCROLLING = ".canvas, .scrolls, .limited, .stays";
 const POLL_MS = 4000;
 const COSTLY_MS = 4000;
 
@@ -81,15 +82,15 @@ async function pageOf(signal) {
 function replace(content, { keepPlace, unlessSame }) {
   if (unlessSame && content.isEqualNode(main.firstChild)) return;
   const active = main.contains(document.activeElement) ? document.activeElement : null;
-  const scrolled = [...main.querySelectorAll(".canvas")].map((each) => [each.scrollLeft, each.scrollTop]);
+  const scrolled = [...main.querySelectorAll(SCROLLING)].map((each) => [each.scrollLeft, each.scrollTop]);
   if (keepPlace && active?.matches(".filter")) {
     // The field itself stays, with whatever has been typed since the question was asked.
     content.querySelector(`#${active.id}`)?.replaceWith(active);
   }
   main.replaceChildren(content);
-  for (const [place, canvas] of main.querySelectorAll(".canvas").entries()) {
-    canvas.dispatchEvent(new Event("placed"));
-    if (keepPlace && scrolled[place]) canvas.scrollTo(...scrolled[place]);
+  for (const [place, pane] of main.querySelectorAll(SCROLLING).entries()) {
+    const mayScroll = pane.dispatchEvent(new Event("placed", { cancelable: true })); // A picture fits itself now.
+    if (keepPlace && mayScroll && scrolled[place]) pane.scrollTo(...scrolled[place]);
   }
   if (keepPlace && active?.id) byId(active.id)?.focus({ preventScroll: true });
 }

@@ -4,8 +4,6 @@ import { here, to, toSymbol } from "./address.js";
 import { h } from "./dom.js";
 import { adjust, localName, number } from "./parts.js";
 
-const PAGE_LINES = 900;
-
 function link(mention, selector, ...content) {
   const isOpen = mention.kind === "possible";
   const title = isOpen ? `${mention.name}: not linked. Search for it.` : mention.target;
@@ -30,7 +28,7 @@ export function listing(source, symbol, marked) {
   for (const row of rows) row.firstChild.tabIndex = -1;
   const more = (lines, line, words) => lines > 0 && h("a.rest", { href: here({ line, end: null }) }, `${number(lines)} lines ${words}`);
   return [
-    more(source.first_line - symbol.start_line, Math.max(1, source.first_line - PAGE_LINES), "before"),
+    more(source.first_line - symbol.start_line, source.first_line - 1, "before"),
     h("div.scrolls", h("div.listing", rows)),
     more(symbol.end_line - source.last_line, source.last_line + 1, "after"),
   ];

@@ -22,7 +22,10 @@ export function follow() {
   stop();
   followed = project;
   stream = new EventSource(to("/ui/live"));
-  stream.onmessage = (event) => tell(true, JSON.parse(event.data));
+  stream.onmessage = (event) => {
+    if (document.hidden) stop(); // It was opened in the background, and needed only this first state.
+    tell(true, JSON.parse(event.data));
+  };
   stream.onerror = () => {
     stop();
     tell(false);

@@ -50,10 +50,10 @@ export function bar(done, total, label) {
   return h("progress", { value: total ? done : null, max: total || null, "aria-label": label });
 }
 
-/** A column is its title, or `{title, class}`. */
-export function table(columns, rows) {
+/** A column is its title, or `{title, class}`. In a narrow window, the cells of a table that `stacks` wrap. */
+export function table(columns, rows, { stacks = false } = {}) {
   const cell = (kind, content, place) => h(kind, { class: columns[place].class }, content);
-  return h("div.scrolls", h("table",
+  return h("div.scrolls", h("table", { class: stacks && "stacks" },
     h("thead", h("tr", columns.map((column, place) => cell("th", column.title ?? column, place)))),
     h("tbody", rows.map((row) => h("tr", row.map((content, place) => cell("td", content, place)))))));
 }

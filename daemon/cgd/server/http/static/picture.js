@@ -7,6 +7,8 @@ const LEAST_FIT = 0.7; // Any smaller, and names cannot be read: the picture scr
 const ZOOM_STEP = 1.25;
 const DRAG_PIXELS = 4;
 
+let unfolded = null; // The box whose handle was just clicked, which the next picture keeps in view.
+
 function drawArrow({ curve, kind, count }, { weighted }) {
   const [start, ...rest] = curve;
   const tip = curve.at(-1);
@@ -27,7 +29,7 @@ function drawBox(box, { link, handles }) {
       svg("text.label", { x: middle, y: 17 }, box.label),
       box.detail && svg("text.detail", { x: middle, y: 31.5 }, box.detail)),
     (handles?.(box) ?? []).map(({ onLeft, sign, title, href }) =>
-      svg("a.handle", { href, "data-adjusts": true, "aria-label": title, transform: `translate(${onLeft ? 0 : box.width},${box.height / 2})` },
+      svg("a.handle", { href, "data-adjusts": true, "aria-label": title, onclick: () => (unfolded = box.id), transform: `translate(${onLeft ? 0 : box.width},${box.height / 2})` },
         svg("title", title), svg("circle", { r: 8 }), svg("text", { y: 4 }, sign))));
 }
 
@@ -73,10 +75,13 @@ export function picture(shapes, options) {
     drawn.setAttribute("height", Math.floor(height * scale));
   }
   const fit = (least) => zoom(Math.max(least, Math.min(1, canvas.clientWidth / width)));
-  function onplaced() {
+  function onplaced(event) {
     fit(LEAST_FIT);
-    const root = shapes.boxes.find((box) => box.kind === "root");
-    const [x, y] = root ? [root.x + root.width / 2 + MARGIN, root.y + root.height / 2 + MARGIN] : [width / 2, 0];
+    const clicked = shapes.boxes.find((box) => box.id === unfolded);
+    const middle = clicked ?? shapes.boxes.find((box) => box.kind === "root");
+    const [x, y] = middle ? [middle.x + middle.width / 2 + MARGIN, middle.y + middle.height / 2 + MARGIN] : [width / 2, 0];
+    unfolded = null;
+    if (clicked) event.preventDefault();
     canvas.scrollTo(x * scale - canvas.clientWidth / 2, y * scale - canvas.clientHeight / 2);
   }
   const canvas = h("div.canvas", { onplaced }, drawn);

@@ -69,7 +69,7 @@ function contents(reply, short) {
     [h("a.name", { href: toModule(each.path) }, short(each.path)), " ", each.in_cycle && tag("cycle", "bad")],
     ...[each.files, each.lines, uses.get(each.path) ?? 0, users.get(each.path) ?? 0].map(number),
   ]);
-  const numbers = ["Files", "Lines", "Depends on", "Used by"].map((title) => ({ title, class: "numeric" }));
+  const numbers = ["Files", "Lines", "Depends on", "Used by"].map((title, place) => ({ title, class: ["numeric", place > 1 && "optional"] }));
   return h("section.card", table(["Folder or file", ...numbers], rows));
 }
 
@@ -79,7 +79,7 @@ export async function modules({ signal }) {
   const short = (path) => path.slice(reply.folder.length);
   const chosen = reply.modules.find((each) => each.path === asked.get("module"));
   const body = reply.modules.length
-    ? h("div.columns.tall", h("div", drawing(reply, chosen), contents(reply, short)), h("aside", panel(reply, chosen, short)))
+    ? [h("div.columns.tall", drawing(reply, chosen), h("aside.stays", panel(reply, chosen, short))), contents(reply, short)]
     : empty("No indexed file here", asked.has("tests") ? "`cg why FILE` says which rule leaves one out." : "Tests are left out unless you include them.");
   return {
     title: reply.folder || "Modules",

@@ -26,7 +26,7 @@ export async function routes({ signal }) {
     placeLink(route.file, route.line),
   ]);
   const body = rows.length
-    ? [h("section.card", table(["Route", "Handler", { title: "Declared at", class: "optional" }], rows)), pager(reply.page.total, PAGE)]
+    ? [h("section.card", table(["Route", { title: "Handler", class: "whole" }, { title: "Declared at", class: "optional" }], rows, { stacks: true })), pager(reply.page.total, PAGE)]
     : [empty("No route matches", "Try a URL, a part of a path, or a handler's name."), nearRoutes("Nearest routes", reply.near)];
   return { title: "Routes", content: [heading("Routes", count(reply.page.total), filter("q", "URL, path or handler")), notes(reply), body] };
 }
@@ -38,13 +38,15 @@ function effectName(effect) {
   return [tag(`${effect.kind} ${effect.action}`, effect.action === "read" ? "good" : "warn"), model, h("span.name.dim", effect.call)];
 }
 
-function stepName(step) {
+export const effectRow = (effect) => [h("div.row", effectName(effect)), placeLink(effect.file, effect.line)];
+
+function stepName(step, parent) {
   if (step.effect) return effectName(step.effect);
   if (step.kind === "open") return [h("a.name.possible", { href: to("/search", { q: step.name }) }, `${step.name}?`), tag("not linked", "possible")];
   return [
     step.symbol ? h("a.name", { href: toSymbol(step.symbol.id), title: step.symbol.id }, step.name) : h("span.name", step.name),
     step.kind !== "call" && tag(step.kind, step.kind === "handler" && "accent"),
-    step.role && step.role !== step.kind && tag(step.role),
+    step.role && ![step.kind, parent?.role].includes(step.role) && tag(step.role),
   ];
 }
 
@@ -54,9 +56,9 @@ function tree(steps) {
   for (const [place, step] of steps.entries()) {
     (branches[step.parent] ?? top).append(h("li",
       h("div.step",
-        h("div.row", stepName(step), step.ends && h("span.dim", ENDS[step.ends] ?? step.ends), h("span.end.optional", placeLink(step.file, step.line))),
-        step.conditions.map((condition) => h("code.quote.condition", !condition.holds && "else of: ", condition.text)),
-        step.folded.length > 0 && h("div.row.dim.small", "also calls", step.folded.map((id) => symbolLink(id)))),
+        h("div.row", stepName(step, steps[step.parent]), step.ends && h("span.dim", ENDS[step.ends] ?? step.ends), h("span.end.optional", placeLink(step.file, step.line))),
+        step.conditions.length > 0 && h("div.remark", "when ", h("code", step.conditions.map(({ text, holds }) => (holds ? text : `not (${text})`)).join("; "))),
+        step.folded.length > 0 && h("div.remark", "also calls ", step.folded.map((id, at) => [at > 0 && ", ", symbolLink(id)]))),
       branches[place]));
   }
   return top;
@@ -71,14 +73,14 @@ export async function flow({ signal }) {
     reply = await ask("/api/trace", { value: asked.get("handler"), kind: "symbol", mode }, signal);
     reply.notes.push("Another route has this path too, so this is the flow of the handler alone, without middleware.");
   }
-  const title = heading([method(asked.get("method") ?? "ANY"), " ", h("span.name", asked.get("path"))], h("span.end", toggle("deep", "Fold less")));
-  const effects = reply.effects.map((effect) => [h("div.row", effectName(effect)), placeLink(effect.file, effect.line)]);
+  const title = heading([method(asked.get("method") ?? "ANY"), " ", h("span.name", asked.get("path"))], h("span.end", toggle("deep", "Deep mode")));
+  const effects = reply.effects.map(effectRow);
   const body = reply.steps.length
     ? h("div.columns",
       card(["Flow", h("span.dim.end", `confidence ${Math.round(reply.confidence * 100)}%`)], h("p.dim", prose(reply.summary)), tree(reply.steps)),
       h("aside",
         card(["Effects", count(effects.length)], effects.length ? h("div.limited", list(effects)) : h("p.dim", "None was found.")),
-        reply.unknowns.length > 0 && card("Not known", h("div.limited", list(reply.unknowns.map(prose)))),
+        reply.unknowns.length > 0 && card("Not known", h("div.limited.small", list(reply.unknowns.map(prose)))),
         nearRoutes("Other routes for this URL", reply.other_routes)))
     : [empty("No flow", "Nothing serves this route now."), nearRoutes("Nearest routes", reply.other_routes),
       reply.other_symbols.length > 0 && card("Nearest symbols", list(reply.other_symbols.map(symbolRow)))];

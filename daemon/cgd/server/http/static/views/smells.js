@@ -47,19 +47,16 @@ export async function smells({ signal, workspace }) {
     class: style,
     title: adjust("a", { sort: name, reverse: name === order && !isReversed && 1, offset: null }, title, name === order && (isReversed ? " ▴" : " ▾")),
   });
-  const columns = [column("severity", "Severity"), column("smell", "Smell", "third"), column("place", "Place"), column("measure", "Measure", "numeric")];
+  const columns = [column("severity", "Severity"), column("smell", "Smell", "third"), column("place", "Place", "whole"), column("measure", "Measure", "numeric")];
   const chip = (name, label, total) => adjust(name === only ? "a.button.chosen" : "a.button", { only: name, offset: null }, label, " ", count(total));
-  const lacks = [
-    reply.total > reply.smells.length && `Only the worst ${number(MOST)} are listed. \`cg smells\` has them all.`,
-    reply.unread.length > 0 && `${counted(reply.unread.length, "file")} could not be examined in full. \`cg smells\` names them.`,
-  ];
+  const lacks = reply.total > reply.smells.length ? [`Only the worst ${number(MOST)} are listed. \`cg smells\` has them all.`] : [];
   const body = reply.total
     ? [h("div.row.chips", chip(null, "all", reply.total), Object.entries(reply.by_detector).map(([name, total]) => chip(name, words(name), total))),
-      h("section.card", table(columns, found.slice(offset(), offset() + PAGE).map(row))), pager(found.length, PAGE)]
+      h("section.card", table(columns, found.slice(offset(), offset() + PAGE).map(row), { stacks: true })), pager(found.length, PAGE)]
     : empty("No smells", `${counted(reply.detectors.length, "detector")} found nothing in ${counted(reply.files, "file")}.`);
   const severities = Object.entries(SEVERITIES).map(([name, style]) => reply.by_severity[name] > 0 && tag(`${number(reply.by_severity[name])} ${name}`, style));
   return {
     title: "Smells",
-    content: [heading("Smells", severities, h("span.end", toggle("tests", "Include tests"))), notes(reply, { notes: lacks.filter(Boolean) }), body],
+    content: [heading("Smells", severities, h("span.end", toggle("tests", "Include tests"))), notes(reply, { notes: lacks }), body],
   };
 }

@@ -6,7 +6,7 @@ import { listing } from "../listing.js";
 import { card, count, empty, heading, list, localName, notes, number, prose, symbolLink, tag, toggle } from "../parts.js";
 import { picture } from "../picture.js";
 import { folderTrail } from "./modules.js";
-import { routeLink } from "./routes.js";
+import { effectRow, routeLink } from "./routes.js";
 import { symbolRow } from "./search.js";
 
 const MOST_CALLS = 100;
@@ -31,7 +31,7 @@ function callPicture(shapes) {
   return picture(shapes, { name: "Callers and callees", link, handles, legend: LEGEND });
 }
 
-function callers({ calls, page, references }) {
+function callers({ calls, counts, page, references }) {
   const items = calls.map((call) => [
     h("div.row", symbolLink(call.caller, toLines(call.caller, call.line)),
       call.relation !== "direct" && tag(call.relation, call.relation), call.is_test && tag("test")),
@@ -40,7 +40,10 @@ function callers({ calls, page, references }) {
   ]);
   const rest = page.total > calls.length && h("p.dim", prose(`And ${number(page.total - calls.length)} more, which \`cg callers\` lists.`));
   const none = h("p.dim", references ? `None, but it is named in other ways: ${number(references)}.` : "None in this project.");
-  return card(["Callers", count(page.total)], items.length ? h("div.limited", list(items), rest) : none);
+  const listed = counts.filter((each) => !each.is_test || !params().has("no_tests"));
+  const possible = listed.reduce((sum, each) => sum + (each.relation === "possible" ? each.count : 0), 0);
+  const total = [count(page.total - possible), possible > 0 && tag(`${number(possible)} possible`, "possible")];
+  return card(["Callers", total], items.length ? h("div.limited", list(items), rest) : none);
 }
 
 function relatives(title, symbols, total = symbols.length, name = symbolLink) {
@@ -53,7 +56,7 @@ function memberLink(owner) {
   return (id) => h("a.name", { href: toSymbol(id), title: id }, id.startsWith(`${owner}.`) ? id.slice(owner.length + 1) : localName(id));
 }
 
-function modelNotes(found = []) {
+function modelNotes(found) {
   const items = found.map((note) => [
     h("div.row", h("a", { href: to("/event", { id: note.id }) }, note.theme), note.outdated && tag("outdated", "warn")),
     h("div.dim", note.description),
@@ -88,10 +91,11 @@ export async function symbol({ signal }) {
     card(["Callers and callees", hasTests && h("span.end", toggle("no_tests", "Hide tests"))], shapes.boxes.length > 0 && callPicture(shapes));
   const code = card(["Source", h("span.dim.end", `${shown.language} · lines ${shown.start_line}–${shown.end_line}`)],
     listing(source, shown, [line, Number(asked.get("end")) || line]));
-  const routes = calls.routes ?? [];
-  const related = h("aside",
+  const { routes } = calls;
+  const related = h("aside.stays",
     routes.length > 0 && card(["Routes", count(routes.length)], h("div.limited.tight", list(routes.map(routeLink)))),
     (shown.id !== shown.file || calls.page.total > 0) && callers(calls),
+    definition.effects.length > 0 && card(["Effects", count(definition.effects.length)], h("div.limited", list(definition.effects.map(effectRow)))),
     Object.entries(RELATIVES).map(([field, title]) => relatives(title, definition[field])),
     relatives("Members", definition.members, definition.page.total, memberLink(shown.id)),
     modelNotes(definition.model_notes));

@@ -3,7 +3,7 @@
 import { ask, to, toSymbol } from "../address.js";
 import { h } from "../dom.js";
 import { live } from "../live.js";
-import { ago, bar, card, count, counted, empty, heading, list, megabytes, notes, number, prose, symbolLink, tag } from "../parts.js";
+import { ago, bar, card, count, empty, heading, list, megabytes, notes, number, prose, symbolLink, tag } from "../parts.js";
 
 const STATE_STYLES = { ready: "good", indexing: "warn", missing: "bad", failed: "bad" };
 const MOST_BATCHES = 12;
@@ -37,10 +37,10 @@ function change(batch, project, { named }) {
   const symbols = (ids, style) => ids.map((id) =>
     h("span.change", { class: style }, style === "removed" ? id.split("#").at(-1) : symbolLink(id, toSymbol(id, { project }))));
   const files = batch.rebuilt
-    ? `Indexed ${counted(batch.files.length + batch.more_files, "file")}`
+    ? "Built the whole index"
     : [batch.files.map((file) => h("a.name", { href: toSymbol(file, { project }) }, file)), batch.more_files > 0 && `and ${number(batch.more_files)} more`];
   return [
-    h("div.row", named && tag(project), files, h("span.dim.end", `${number(Math.round(batch.seconds * 1000))} ms · `, ago(batch.time))),
+    h("div.row", named && tag(project), files, h("span.dim.end", batch.seconds < 1 ? `${Math.round(batch.seconds * 1000)} ms` : `${batch.seconds.toFixed(1)} s`, " · ", ago(batch.time))),
     h("div.row", symbols(batch.added, "added"), symbols(batch.modified, "modified"), symbols(batch.removed, "removed"),
       batch.more_symbols > 0 && h("span.dim", `and ${number(batch.more_symbols)} more`)),
   ];
