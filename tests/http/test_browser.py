@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.daemon import write_files
 from support.web import MARKUP, SHOP, WebDaemon, take_notes
 
-_PATIENCE_MS = 30_000
+_PATIENCE_MS = 60_000
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from cg.protocol.errors import OperationError
-from cg.protocol.names import path_to_text
+from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.questions import Totals
 from cg.protocol.version import VERSION
 from cgd.query.statistics import totals
@@ -29,7 +29,7 @@ from cgd.store.snapshot import Snapshot
 from cgd.workspace.jobs import Done
 from cgd.workspace.manager import Workspace
 
-_LOOK_SECONDS = 0.5  # Progress, editors and the registry tell nobody when they change.
+_LOOK_SECONDS = 0.5  # Progress, editors, maps and the registry tell nobody when they change.
 _KEPT_BATCHES = 12
 _MOST_NAMED = 6
 
@@ -83,7 +83,7 @@ class Live:
             with shown.attended() if shown else nullcontext():
                 while True:
                     updated = self._updated
-                    if (text := json_text(await self._overview())) != sent:
+                    if (text := json_text(await self._overview(shown))) != sent:
                         sent = text
                         await send_text(f"data: {text}\n\n")
                     with anyio.move_on_after(_LOOK_SECONDS):
@@ -97,12 +97,13 @@ class Live:
             self._histories[workspace] = _History(next(self._revisions))
         return self._histories[workspace]
 
-    async def _overview(self) -> dict[str, object]:
+    async def _overview(self, shown: Workspace | None) -> dict[str, object]:
         workspaces = self._service.workspaces
         return {
             "version": VERSION,
             "started": self._service.started,
             "memory": _memory(),
+            "map_changed": shown and _map_changed(shown),
             "problems": workspaces.problems,
             "workspaces": [await self._row(workspace) for workspace in workspaces.all()],
         }
@@ -131,6 +132,14 @@ class Live:
 
 def _counts(snapshot: Snapshot) -> tuple[Totals, int]:
     return totals(snapshot), len(files.left_out(snapshot))
+
+
+def _map_changed(workspace: Workspace) -> float | None:
+    """The map is no part of the index, so no batch tells of it."""
+    folder = workspace.root / path_to_os(workspace.settings.current().map_folder) / "map"
+    with suppress(OSError):
+        return max((file.lstat().st_mtime for file in folder.iterdir()), default=None)
+    return None
 
 
 def _batch(done: Done) -> _Batch:

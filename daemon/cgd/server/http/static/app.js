@@ -14,8 +14,10 @@ import { smells } from "./views/smells.js";
 import { symbol } from "./views/symbol.js";
 import { workspace, workspaces } from "./views/workspaces.js";
 
+const followsMap = (current) => [current?.revision, live.overview.map_changed];
+
 // A view is `async ({signal, workspace}) => ({title, content, shown?})`. It is drawn again when the index
-// changes, or when what it `follows` does. The map is no part of the index, so its views are `polled`.
+// changes, or when what it `follows` does.
 const VIEWS = {
   "/": { draw: workspaces, follows: () => live.overview },
   "/workspace": { draw: workspace, tab: "/workspace", follows: (current) => current },
@@ -25,12 +27,11 @@ const VIEWS = {
   "/routes": { draw: routes, tab: "/routes" },
   "/flow": { draw: flow, tab: "/routes" },
   "/smells": { draw: smells, tab: "/smells", costly: true },
-  "/map": { draw: map, tab: "/map", polled: true },
-  "/event": { draw: event, tab: "/map", polled: true },
+  "/map": { draw: map, tab: "/map", follows: followsMap },
+  "/event": { draw: event, tab: "/map", follows: followsMap },
 };
 const TABS = { "/workspace": "Overview", "/modules": "Modules", "/routes": "Routes", "/smells": "Smells", "/map": "Map" };
 const SCROLLING = ".canvas, .scrolls, .limited, .stays";
-const POLL_MS = 4000;
 const COSTLY_MS = 4000;
 
 const main = document.querySelector("main");
@@ -62,7 +63,7 @@ async function draw({ scroll = null, quietly = false } = {}) {
   wasCostly = currentView().costly && performance.now() - began > COSTLY_MS;
   main.ariaBusy = false;
   document.title = [page.title, currentWorkspace()?.name, "codegraphd"].filter(Boolean).join(" · ");
-  replace(h("div", page.content), { keepPlace: scroll === null, unlessSame: quietly && currentView().polled });
+  replace(h("div", page.content), { keepPlace: scroll === null });
   if (scroll !== null) scrollTo(0, scroll);
   page.shown?.({ isNew: scroll === 0 });
   followEdits();
@@ -79,8 +80,7 @@ async function pageOf(signal) {
   }
 }
 
-function replace(content, { keepPlace, unlessSame }) {
-  if (unlessSame && content.isEqualNode(main.firstChild)) return;
+function replace(content, { keepPlace }) {
   const active = main.contains(document.activeElement) ? document.activeElement : null;
   const scrolled = [...main.querySelectorAll(SCROLLING)].map((each) => [each.scrollLeft, each.scrollTop]);
   if (keepPlace && active?.matches(".filter")) {
@@ -156,10 +156,6 @@ byId("theme").addEventListener("click", () => {
   const ofSystem = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   root.dataset.theme = localStorage.theme = root.dataset.theme ? "" : { dark: "light", light: "dark" }[ofSystem];
 });
-
-setInterval(() => {
-  if (currentView().polled && live.connected && !drawing && !document.hidden) draw({ quietly: true });
-}, POLL_MS);
 
 document.documentElement.dataset.theme = localStorage.theme ?? "";
 history.scrollRestoration = "manual";

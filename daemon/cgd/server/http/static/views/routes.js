@@ -57,7 +57,7 @@ function tree(steps) {
     (branches[step.parent] ?? top).append(h("li",
       h("div.step",
         h("div.row", stepName(step, steps[step.parent]), step.ends && h("span.dim", ENDS[step.ends] ?? step.ends), h("span.end.optional", placeLink(step.file, step.line))),
-        step.conditions.length > 0 && h("div.remark", "when ", h("code", step.conditions.map(({ text, holds }) => (holds ? text : `not (${text})`)).join("; "))),
+        step.conditions.length > 0 && h("div.remark", step.conditions.map(({ text, holds }, at) => [at > 0 && ", ", holds ? "when " : "unless ", h("code", text)])),
         step.folded.length > 0 && h("div.remark", "also calls ", step.folded.map((id, at) => [at > 0 && ", ", symbolLink(id)]))),
       branches[place]));
   }
