@@ -62,8 +62,7 @@ class HttpSwitch:
 
     async def answer(self, request: Http, caller: "Caller") -> HttpReply:
         needed = request.turn_on or request.link
-        self._asked |= needed
-        await self._follow()
+        await self._follow(turn_on=needed)
         if needed and self.problem:
             raise OperationError(self.problem)
         return HttpReply(
@@ -73,9 +72,13 @@ class HttpSwitch:
             link=self._listener.link(caller.project(request)) if request.link and self._listener else None,
         )
 
-    async def _follow(self) -> None:
+    async def _follow(self, *, turn_on: bool = False) -> None:
         async with self._turning:
-            settings = self._followed = self._settings.current()
+            settings = self._settings.current()
+            if self._followed.http_enabled and not settings.http_enabled:
+                self._asked = False
+            self._followed = settings
+            self._asked |= turn_on
             port = settings.http_port if self._asked or settings.http_enabled else None
             if self._listener and self._listener.port != port:
                 await self._listener.stop()

@@ -183,12 +183,12 @@ def _arrows(found: list[Dependency], everything: bool) -> list[Arrow]:
 
 def _box(module: Module, prefix: str) -> Box:
     is_folder = module.path.endswith("/")
-    size = f"{module.files:,} file{'s' * (module.files > 1)}" if is_folder else f"{module.lines:,} lines"
+    size, unit = (module.files, "file") if is_folder else (module.lines, "line")
     return Box(
         id=module.path,
         kind="folder" if is_folder else "file",
         label=tail_of(module.path.removeprefix(prefix)),
-        detail=size + " · in a cycle" * module.in_cycle,
+        detail=f"{size:,} {unit}{'s' * (size != 1)}" + " · in a cycle" * module.in_cycle,
         subject=module.path,
         marks=["cycle"] * module.in_cycle,
     )

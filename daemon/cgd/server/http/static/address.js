@@ -21,6 +21,7 @@ export function here(changes) {
 
 export const toSymbol = (id, values) => to("/symbol", { id, ...values });
 export const toLines = (id, line, end) => toSymbol(id, { line, end: end > line && end });
+export const toFlow = ({ method, path, handler }, values) => to("/flow", { method, path, handler, ...values });
 /** The innermost symbol around a line. */
 export const toPlace = (file, line, end) => toLines(`${file}:${line}`, line, end);
 

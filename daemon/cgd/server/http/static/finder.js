@@ -1,11 +1,12 @@
 // Search as you type. Invariant: Enter acts on the hits for what is in the field, never on older ones.
 
-import { ask, go, params, to, toSymbol } from "./address.js";
+import { ask, go, params, to, toFlow, toSymbol } from "./address.js";
 import { h } from "./dom.js";
 import { live } from "./live.js";
 import { localName, prose, tag } from "./parts.js";
 
 const MOST_HITS = 10;
+const MOST_ROUTES = 3;
 const TYPING_MS = 60;
 
 /** This page's workspace; or else all that are awake, since asking wakes one. */
@@ -20,10 +21,15 @@ async function hitsFor(query, signal) {
   const names = projects();
   const limit = Math.ceil(MOST_HITS / names.length);
   const replies = await Promise.all(names.map((project) => ask("/api/query", { project, query, limit }, signal)));
-  const hits = replies.flatMap((reply, place) => reply.results.map((match) =>
-    h("a", { href: toSymbol(match.id, { project: names[place] }) },
-      h("span.name", localName(match.id)), tag(match.kind),
-      h("span.place", names.length > 1 && `${names[place]} · `, match.file))));
+  const hits = replies.flatMap((reply, place) => {
+    const project = names[place];
+    const hit = (href, name, kind, file) =>
+      h("a", { href }, h("span.name", name), tag(kind), h("span.place", names.length > 1 && `${project} · `, file));
+    return [
+      ...reply.results.map((match) => hit(toSymbol(match.id, { project }), localName(match.id), match.kind, match.file)),
+      ...reply.routes.slice(0, MOST_ROUTES).map((route) => hit(toFlow(route, { project }), `${route.method} ${route.path}`, "route", route.file)),
+    ];
+  });
   if (!hits.length) return [h("p.dim", `No symbol matches “${query}”.`)];
   return [...hits, names.length === 1 && h("a.dim", { href: to("/search", { project: names[0], q: query }) }, "All results")].filter(Boolean);
 }

@@ -4,20 +4,21 @@ import { h, svg } from "./dom.js";
 
 const MARGIN = 18;
 const LEAST_FIT = 0.7; // Any smaller, and names cannot be read: the picture scrolls instead.
+const HANDLE_RADIUS = 8;
 const ZOOM_STEP = 1.25;
-const DRAG_PIXELS = 4;
 
 let unfolded = null; // The box whose handle was just clicked, which the next picture keeps in view.
 
-function drawArrow({ curve, kind, count }, { weighted }) {
+function drawArrow({ curve, kind, count }, target, { weighted }) {
   const [start, ...rest] = curve;
   const tip = curve.at(-1);
   const before = curve.findLast(([x, y]) => Math.hypot(tip[0] - x, tip[1] - y) > 2) ?? start;
   const angle = (Math.atan2(tip[1] - before[1], tip[0] - before[0]) * 180) / Math.PI;
+  const inset = target.marks.includes("callers-unfolded") ? HANDLE_RADIUS : 0;
   const width = weighted ? Math.min(3, 1 + Math.log10(count) * 0.8) : 1.2;
   return svg("g.arrow", { class: kind },
     svg("path.shaft", { d: `M${start} C${rest.join(" ")}`, "stroke-width": width }),
-    kind !== "more" && svg("path.head", { d: "M1,0 L-8,4 L-8,-4 Z", transform: `translate(${tip}) rotate(${angle})` }));
+    kind !== "more" && svg("path.head", { d: "M1,0 L-8,4 L-8,-4 Z", transform: `translate(${tip}) rotate(${angle}) translate(${-inset})` }));
 }
 
 function drawBox(box, { link, handles }) {
@@ -30,7 +31,7 @@ function drawBox(box, { link, handles }) {
       box.detail && svg("text.detail", { x: middle, y: 31.5 }, box.detail)),
     (handles?.(box) ?? []).map(({ onLeft, sign, title, href }) =>
       svg("a.handle", { href, "data-adjusts": true, "aria-label": title, onclick: () => (unfolded = box.id), transform: `translate(${onLeft ? 0 : box.width},${box.height / 2})` },
-        svg("title", title), svg("circle", { r: 8 }), svg("text", { y: 4 }, sign))));
+        svg("title", title), svg("circle", { r: HANDLE_RADIUS }), svg("text", { y: 4 }, sign))));
 }
 
 /** Pointing at a box fades all that is not its neighbour. `ties` may hold more than the arrows do. */
@@ -50,12 +51,8 @@ function lightUpNeighbours(drawn, boxes, arrows, ties, chosen) {
 }
 
 function dragToScroll(canvas) {
-  let dragged = 0;
-  canvas.addEventListener("pointerdown", () => (dragged = 0));
   canvas.addEventListener("pointermove", (event) => {
-    if (event.buttons !== 1 || event.pointerType !== "mouse" || event.target.closest("a")) return;
-    dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
-    if (dragged > DRAG_PIXELS) canvas.scrollBy(-event.movementX, -event.movementY);
+    if (event.buttons === 1 && event.pointerType === "mouse") canvas.scrollBy(-event.movementX, -event.movementY);
   });
 }
 
@@ -63,7 +60,7 @@ function dragToScroll(canvas) {
 export function picture(shapes, options) {
   const [width, height] = [shapes.width + 2 * MARGIN, shapes.height + 2 * MARGIN];
   const boxes = shapes.boxes.map((box) => [box, drawBox(box, options)]);
-  const arrows = shapes.arrows.map((arrow) => [arrow, drawArrow(arrow, options)]);
+  const arrows = shapes.arrows.map((arrow) => [arrow, drawArrow(arrow, shapes.boxes.find((box) => box.id === arrow.target), options)]);
   const drawn = svg("svg", { viewBox: [-MARGIN, -MARGIN, width, height].join(" "), role: "group", "aria-label": options.name },
     [...arrows, ...boxes].map(([, element]) => element));
   lightUpNeighbours(drawn, boxes, arrows, options.ties ?? shapes.arrows, options.chosen);

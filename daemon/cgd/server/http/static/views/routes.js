@@ -1,6 +1,6 @@
 // The web routes, and the flow of one.
 
-import { ask, params, to, toSymbol } from "../address.js";
+import { ask, params, to, toFlow, toSymbol } from "../address.js";
 import { h } from "../dom.js";
 import { card, count, empty, filter, heading, list, localName, notes, offset, pager, placeLink, prose, symbolLink, table, tag, toggle } from "../parts.js";
 import { symbolRow } from "./search.js";
@@ -10,7 +10,6 @@ const METHOD_STYLES = { GET: "good", POST: "accent", PUT: "warn", PATCH: "warn",
 const ENDS = { recursive: "recursive", repeated: "shown elsewhere", depth: "goes deeper" };
 
 const method = (name) => tag(name, "method", METHOD_STYLES[name]);
-const toFlow = (route) => to("/flow", { method: route.method, path: route.path, handler: route.handler });
 
 export const routeLink = (route) => h("span.route", method(route.method), h("a.name", { href: toFlow(route) }, route.path));
 
