@@ -65,6 +65,7 @@ def test_a_full_disk(tmp_path):
             assert "disk is full" in daemon.cg("index", root).stderr
             fill(home / "filler")
             assert "No space left" in daemon.cg("init", other).stderr
+            assert "full" in daemon.cg("-C", root, "export").stderr
             assert (home / "workspaces.json").read_bytes() == registry
             (home / "filler").unlink()
             assert ask(f"{following}_3") == (True, "")

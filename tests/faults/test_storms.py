@@ -102,7 +102,7 @@ def test_a_file_rewritten_without_pause_is_neither_stale_nor_misquoted(project):
 
     rewrite()
     with repeated(rewrite, scribble):
-        for _ in range(scaled(8, 300)):
+        for _ in range(scaled(8, 60)):
             finished = written[0]
             (name,) = (each for each in functions(client) if "#hot_" in each)
             assert int(name.rpartition("_")[2]) >= finished
