@@ -80,8 +80,15 @@ def source_view(snapshot: Snapshot, request: SourceView) -> Source:
         links.setdefault(line, []).append(mention)
 
     text = None if None in lines else "\n".join(line or "" for line in lines)
-    span = {"first_line": first, "last_line": last}
-    return Source(file=symbol.path, language=symbol.language, text=text, links=links, notes=sources.notes(), **span)
+    return Source(
+        file=symbol.path,
+        language=symbol.language,
+        text=text,
+        links=links,
+        first_line=first,
+        last_line=last,
+        notes=sources.notes(),
+    )
 
 
 def linked_line(styled: Sequence[Sequence[str]], mentions: list[Mention]) -> LinkedLine:
