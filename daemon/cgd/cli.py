@@ -1,6 +1,7 @@
 """`cgd`: start, stop, install and look at the daemon. Only `start --foreground` imports the daemon itself."""
 
 import json
+import os
 import sys
 import time
 from contextlib import suppress
@@ -38,7 +39,9 @@ def start(foreground: bool, http: bool) -> None:
     if foreground:
         from cgd.server.daemon import run
 
-        run(Home(), http=http)
+        home = Home()
+        os.environ["CG_HOME"] = home.folder  # It may have been relative, and children run in another folder.
+        run(home, http=http)
     else:
         _start(Home(), http=http)
 

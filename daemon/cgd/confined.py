@@ -2,7 +2,8 @@
 
 Invariant: only a plain file under the root is opened, and no symbolic link on the way to it is
 followed. The listing cannot promise that, since a checkout may have put a link in a file's or a
-folder's place since, and since names also come from git's history.
+folder's place since, and since names also come from git's history. The only links
+that are followed are the daemon's own, from a joined index to its workspaces.
 """
 
 import errno
@@ -10,11 +11,14 @@ import os
 import stat
 from typing import BinaryIO
 
+from cg.protocol.home import Home
 from cg.protocol.names import path_to_os
 
 _FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY
 _FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # A pipe must not block us.
 LARGEST_MANIFEST = 64 << 20
+ROOTS = "roots"
+"""In a joined index's folder: a link to each workspace, so that the index's paths lead to the files."""
 
 
 def open_file(root: str | os.PathLike[str], path: str) -> BinaryIO:
@@ -22,6 +26,8 @@ def open_file(root: str | os.PathLike[str], path: str) -> BinaryIO:
     *folders, name = path_to_os(path).split("/")
     if ".." in folders or "\0" in path:
         raise OSError(errno.EINVAL, "not a path in the workspace")
+    if folders and _is_joined(root):
+        root = os.path.join(root, folders.pop(0))
     folder = os.open(root, _FOLDER)
     try:
         for step in folders:
@@ -34,6 +40,11 @@ def open_file(root: str | os.PathLike[str], path: str) -> BinaryIO:
         os.close(file)
         raise OSError(errno.EINVAL, "not a regular file")
     return open(file, "rb")
+
+
+def _is_joined(root: str | os.PathLike[str]) -> bool:
+    index_folder, name = os.path.split(root)
+    return name == ROOTS and os.path.dirname(index_folder) == Home().across
 
 
 def size_of(file: BinaryIO) -> int:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from cg.protocol.errors import OperationError
+from cgd.confined import read_file
 from support.daemon import write_files
 from support.editor import Editor
 from support.repository import commit, edit, git
@@ -238,3 +239,17 @@ def test_a_busy_workspace_is_named_and_answers_from_its_last_snapshot(new_daemon
         slow.release()
     assert list(reply.across.workspaces) == ["notes", "repository"]
     assert any(note.startswith("repository: The index is catching up") for note in reply.notes)
+
+
+def test_only_the_daemons_own_links_to_workspaces_are_followed(tmp_path, monkeypatch):
+    top = tmp_path.resolve()
+    monkeypatch.setenv("CG_HOME", str(top / "home"))
+    lib = write_files(top / "lib", {"a.py": "inside"})
+    (lib / "out").symlink_to(write_files(top / "outside", {"b.py": "outside"}))
+    joined, look_alike = top / "home/across/key/roots", top / "clone/across/key/roots"
+    for root in (joined, look_alike):
+        root.mkdir(parents=True)
+        (root / "lib").symlink_to(lib)
+    assert read_file(joined, "lib/a.py") == b"inside"
+    assert read_file(joined, "lib/out/b.py") is None
+    assert read_file(look_alike, "lib/a.py") is None

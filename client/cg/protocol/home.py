@@ -20,6 +20,7 @@ class Home:
         self.daemon_lock = os.path.join(self.folder, "daemon.lock")
         self.start_lock = os.path.join(self.folder, "start.lock")
         self.http_token = os.path.join(self.folder, "http.token")
+        self.across = os.path.join(self.folder, "across")
         self.logs = os.path.join(self.folder, "logs")
         self.log = os.path.join(self.logs, "daemon.log")
         self.stderr_log = os.path.join(self.logs, "stderr.log")

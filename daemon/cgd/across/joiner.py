@@ -15,8 +15,9 @@ import apsw
 import msgspec
 
 from cg.protocol.names import path_to_os
-from cgd.across.joins import ROOTS, Job, Outcome
+from cgd.across.joins import Job, Outcome
 from cgd.across.wiring import Group, Manifest, Member, Wiring
+from cgd.confined import ROOTS
 from cgd.languages import all_languages
 from cgd.link import keys, surface
 from cgd.link.edges import Linker

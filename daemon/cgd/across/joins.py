@@ -17,14 +17,13 @@ import msgspec
 from cg.protocol.names import path_to_text
 from cgd import children
 from cgd.across.wiring import Group, Manifest, Member, Wiring
+from cgd.confined import ROOTS
 from cgd.store.database import current_index
 from cgd.store.snapshot import Snapshot
 from cgd.workspace.readers import NoIndexError, Readers
 
 T = TypeVar("T")
 
-ROOTS = "roots"
-"""In a joined index's folder: a link to each workspace, so that the index's paths lead to the files."""
 _MOST_KEPT = 8
 _WORK = "Linking across workspaces"
 

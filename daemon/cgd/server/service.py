@@ -45,7 +45,7 @@ class Service:
         self.home = home
         self.workspaces = workspaces
         self.embedder = embedder
-        self.joins = Joins(Path(home.folder, "across"), lambda: [each.root for each in workspaces.all()])
+        self.joins = Joins(Path(home.across), lambda: [each.root for each in workspaces.all()])
         self.http = HttpSwitch(self, workspaces.settings)
         self.latencies = Latencies()
         self.started = time.time()
