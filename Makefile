@@ -1,6 +1,6 @@
 # make demo [PROJECT=path]   install, index a project (this one by default) and ask it some questions
 # make test                  install what the tests need and run them
-# make soak                  the long forms of the fault tests (docs/reliability.md)
+# make soak                  the long forms of the fault and input tests (docs/reliability.md)
 # make lint                  ruff, mypy --strict and the check of one-way imports
 # make docs                  regenerate docs/reference.md and the tables of languages
 # make bench-accuracy [ARGS='gin --show 20']   score call edges against compilers' answers
@@ -23,7 +23,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto $(TESTS)
 
 soak: $(VENV)/.installed-dev
-	SOAK=1 $(BIN)/pytest --timeout 7200 -rsP tests/faults
+	SOAK=1 $(BIN)/pytest --timeout 7200 -rsP tests/faults tests/input
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 import endurance
+import growth
 import indexing
 import kernel
 import mapping
@@ -27,6 +28,7 @@ _USUAL: list[Callable[[], Iterator[Figure]]] = [
     serving.edits,
     serving.contention,
     mapping.map_events,
+    growth.growth,
     endurance.idle,
     endurance.many_edits,
     workspaces.worktree,

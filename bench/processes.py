@@ -9,6 +9,7 @@ import os
 import re
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -40,6 +41,19 @@ def end_descendants() -> None:
 
 def megabytes(pids: list[int]) -> float:
     return sum(_total("Pss", Path(f"/proc/{pid}/smaps_rollup")) for pid in pids) / 1024
+
+
+def processor_seconds() -> float:
+    """Return what the live processes have used so far, with the children that they have waited for."""
+    pids = descendants()
+    ended = sum(int(ticks) for pid in pids for ticks in _status(pid)[13:15]) / os.sysconf("SC_CLK_TCK")
+    return ended + sum(map(_own_seconds, pids))
+
+
+def _own_seconds(pid: int) -> float:
+    with suppress(OSError):
+        return time.clock_gettime(~pid << 3 | 2)  # How Linux names a process's clock, which is finer than ticks.
+    return 0.0
 
 
 def wake_ups(pids: list[int]) -> int:

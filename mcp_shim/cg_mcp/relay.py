@@ -8,7 +8,7 @@ import os
 import select
 import sys
 
-from cg.protocol.connection import Connection, connect, connect_if_running
+from cg.protocol.connection import Connection, connect, connect_if_running, excess
 from cg.protocol.errors import DaemonError, UsageError
 from cg.protocol.home import Home
 from cg_mcp.session import Message, Session
@@ -74,6 +74,9 @@ class Relay:
             self._forward(Message(line))
 
     def _forward(self, message: Message) -> None:
+        if refusal := excess(message.line):
+            _tell_editor([message.failure(refusal)] * message.is_request)
+            return
         if self._link is None and message.is_request and message.method == "ping":
             _tell_editor([message.reply(result={})])
             return

@@ -1,6 +1,6 @@
 """Seeded damage to texts, for hypothesis.
 
-FUZZ_SCALE multiplies the number of examples, and FUZZ_SEED picks other ones.
+`make soak` draws twenty times as many examples. FUZZ_SCALE sets that factor, and FUZZ_SEED picks other ones.
 """
 
 import os
@@ -9,7 +9,9 @@ import re
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 
-SCALE = int(os.environ.get("FUZZ_SCALE", "1"))
+from support.faults import scaled
+
+SCALE = int(os.environ.get("FUZZ_SCALE", scaled(1, 20)))
 _SEED = int(os.environ.get("FUZZ_SEED", "0"))
 _TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)
 _STRANGERS = [*"()[]{}<>\"'`\\/.,:;=*&?!@#$%|-~^\n\t é\u2028\u202e\U0001f600\x1b", "..", "/*", "0", "-1", "9" * 30]

@@ -5,7 +5,7 @@ disk. What the answer lacks goes to standard error.
 """
 
 import codecs
-import os
+import re
 import sys
 
 import click
@@ -18,6 +18,8 @@ from cg.protocol.home import Home
 from cg.protocol.messages import Call
 from cg.protocol.names import path_to_os, path_to_text
 from cg.protocol.reviewing import Affected, AffectedReply
+
+_QUOTED = re.compile(rb'"(?:[^\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*"')
 
 OPTIONS = [
     click.Option(["--stdin"], is_flag=True, help="Read the files from standard input."),
@@ -43,20 +45,19 @@ def perform(call: Call, *, stdin: bool, quiet: bool, nul: bool) -> int | None:
 
 def read_names(listing: bytes) -> list[str]:
     """Read names that end in NUL, or else lines, of which git puts the unusual ones in quotes."""
+    if listing.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell's `>` saves it.
+        listing = listing.decode("utf-16", errors="replace").encode()
     if b"\0" in listing:
         names = listing.split(b"\0")
     else:
         names = [_unquoted(line) for line in listing.removeprefix(codecs.BOM_UTF8).splitlines()]
-    return [path_to_text(os.fsdecode(name)) for name in names if name.strip()]
+    return [path_to_text(name.decode(errors="surrogateescape")) for name in names if name.strip()]
 
 
 def _unquoted(line: bytes) -> bytes:
-    if len(line) < 2 or not line.startswith(b'"') or not line.endswith(b'"'):
+    if not _QUOTED.fullmatch(line):
         return line
-    try:
-        return line[1:-1].decode("unicode_escape").encode("latin-1")  # Git's escapes are C's, one for each byte.
-    except UnicodeError:
-        return line
+    return line[1:-1].decode("unicode_escape").encode("latin-1")  # Git's escapes are C's, one for each byte.
 
 
 def _on_disk(file: str, reply: AffectedReply) -> str:
@@ -76,4 +77,5 @@ def _print_names(reply: AffectedReply, end: bytes) -> None:
             name = path_to_os(_on_disk(file, reply))
             if output.isatty() and not name.isprintable():
                 name = ascii(name)
-            output.write(os.fsencode(f"./{name}" if name.startswith("-") else name) + end)  # Never a runner's option.
+            name = f"./{name}" if name.startswith("-") else name  # Never a runner's option.
+            output.write(name.encode(errors="surrogateescape") + end)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import socket
 
-from cg.protocol.errors import DaemonError
+from cg.protocol.errors import DaemonError, UsageError
 from cg.protocol.home import Home
 from cg.protocol.version import VERSION, is_older
 
@@ -18,11 +18,20 @@ if TYPE_CHECKING:
     from typing import Any
 
 LENGTH_BYTES = 4
+MAX_INCOMING_BYTES = 8 << 20
+"""The longest frame or MCP line that the daemon accepts."""
 _HANDSHAKE_SECONDS = 30
 
 
 def frame(body: bytes) -> bytes:
     return len(body).to_bytes(LENGTH_BYTES, "big") + body
+
+
+def excess(message: bytes) -> str | None:
+    """Say why the daemon would hang up on a message before its sender could hear the reason."""
+    if len(message) < MAX_INCOMING_BYTES:
+        return None
+    return f"The request has {len(message):,} bytes, and the limit is {MAX_INCOMING_BYTES:,}. Ask for less at a time."
 
 
 class Connection:
@@ -56,6 +65,8 @@ class Connection:
         return is_older(self.welcome["version"], VERSION)
 
     def send(self, body: bytes) -> None:
+        if refusal := excess(body):
+            raise UsageError(refusal)
         try:
             self.socket.sendall(frame(body))
         except OSError as error:

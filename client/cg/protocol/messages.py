@@ -11,8 +11,7 @@ from typing import Literal
 
 import msgspec
 
-MAX_INCOMING_BYTES = 8 << 20
-"""The longest frame or MCP line that the daemon accepts."""
+from cg.protocol.connection import MAX_INCOMING_BYTES as MAX_INCOMING_BYTES
 
 Form = Literal["text", "json"]
 

@@ -13,6 +13,7 @@ from cg.protocol.operation import Request
 
 AnyRequest = Request[Any]
 
+_LONGEST_TEXT = 100_000
 _SCALARS: dict[type[shapes.Type], type] = {
     shapes.StrType: str,
     shapes.IntType: int,
@@ -92,6 +93,9 @@ def summary(operation: type[AnyRequest]) -> str:
 def build_request(operation: type[AnyRequest], arguments: dict[str, object]) -> AnyRequest:
     """Check arguments from outside. Agents often send null for "not given", and numbers in quotes."""
     given = {name: value for name, value in arguments.items() if value is not None}
+    for name, value in given.items():
+        if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+            raise UsageError(f"`{name}` has {len(value):,} characters. Shorten it to {_LONGEST_TEXT:,} or fewer.")
     if operation.lenient:
         given = _mended(operation, given)
     try:

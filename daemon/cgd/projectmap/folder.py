@@ -22,6 +22,7 @@ STATE = "map/state.json"
 PARTS = "parts"
 REPORTS = "reports"
 _TRASH = "map/trash"
+_LARGEST_FILE = 256 << 20  # The daemon holds a map in memory.
 
 
 class MapFolder:
@@ -46,8 +47,10 @@ class MapFolder:
             status = os.stat(self.path(inner))
         except (FileNotFoundError, NotADirectoryError):
             return None
-        if not stat.S_ISREG(status.st_mode):
-            raise OperationError(f"{self.name}/{inner} is not a plain file. Move it away, and try again.")
+        if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
+            raise OperationError(
+                f"{self.name}/{inner} is not a plain file of at most 256 MiB. Move it away, and try again."
+            )
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def read(self, inner: str) -> bytes | None:

@@ -101,7 +101,7 @@ class Parts:
         try:
             text = decode(self._folder.read(_inner(part_id)) or b"")
         except OperationError:
-            self.refused.append(f"part_{part_id}.txt is a link, or no plain file")
+            self.refused.append(f"part_{part_id}.txt is a link, or no plain file of at most 256 MiB")
             return part
         for line in filter(None, map(str.strip, text.split("\n"))):
             try:

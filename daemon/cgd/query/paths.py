@@ -7,14 +7,15 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 
+from cg.protocol.errors import UsageError
 from cg.protocol.names import path_to_text
 from cgd.store.read import files
 from cgd.store.read.rows import FileRow
 from cgd.store.snapshot import Snapshot
 
 _WILDCARD = re.compile(r"[*?\[{]")
-_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_MOST_CHOICES = 4
+_CHOICE = re.compile(r"\{([^{},]*,[^{}]*)\}")
+_MOST_CHOICES = 256
 
 
 def relative(snapshot: Snapshot, path: str) -> str:
@@ -48,13 +49,17 @@ def files_matching(snapshot: Snapshot, pattern: str) -> list[FileRow]:
     return [row for row in candidates if any(_selects(glob, row.path.split("/")) for glob in globs)]
 
 
-def _choices(pattern: str, depth: int = _MOST_CHOICES) -> list[str]:
+def _choices(pattern: str) -> list[str]:
     """Spell out `{a,b}`."""
-    found = _CHOICE.search(pattern)
-    if not found or not depth:
-        return [pattern]
-    before, after = pattern[: found.start()], pattern[found.end() :]
-    return [whole for option in found[1].split(",") for whole in _choices(before + option + after, depth - 1)]
+    spelt, waiting = [], [pattern]
+    while waiting:
+        if found := _CHOICE.search(glob := waiting.pop()):
+            waiting += [glob[: found.start()] + option + glob[found.end() :] for option in found[1].split(",")]
+        else:
+            spelt.append(glob)
+        if len(spelt) + len(waiting) > _MOST_CHOICES:
+            raise UsageError(f"The glob's braces stand for over {_MOST_CHOICES} patterns. Use `*`, or fewer choices.")
+    return spelt
 
 
 def _selects(glob: list[str], parts: list[str]) -> bool:

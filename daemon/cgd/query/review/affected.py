@@ -4,6 +4,7 @@ Invariant: a file that has a diff counts by its changed symbols, and one that ha
 """
 
 import os
+from bisect import bisect_left
 from collections import Counter
 
 from cg.protocol.errors import UsageError
@@ -25,7 +26,7 @@ def affected(snapshot: Snapshot, request: Affected) -> AffectedReply:
     difference = _difference(snapshot, request)
     changed = list(difference.earlier)
     if request.files is not None:
-        known = {file.path for file in review.listed_files(snapshot)} | difference.earlier.keys()
+        known = sorted({file.path for file in review.listed_files(snapshot)} | difference.earlier.keys())
         changed = sorted({path for name in request.files for path in _meant(snapshot, name, known)})
     return affected_by(snapshot, request, difference, changed)
 
@@ -68,7 +69,7 @@ def _difference(snapshot: Snapshot, request: Affected) -> baseline.Difference:
         return baseline.Difference()
 
 
-def _meant(snapshot: Snapshot, name: str, known: set[str]) -> list[str]:
+def _meant(snapshot: Snapshot, name: str, known: list[str]) -> list[str]:
     """Return the files that a name stands for, from the workspace's root or, as git spells it, the repository's."""
     if not name or "\0" in name:
         raise UsageError("A file's name cannot be empty, or hold a NUL character.")
@@ -77,10 +78,15 @@ def _meant(snapshot: Snapshot, name: str, known: set[str]) -> list[str]:
         given = os.path.normpath(start / path_to_os(name))
         resolved = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
         spellings += [path_to_text(os.path.relpath(each, snapshot.root)) for each in (given, resolved)]
+    spellings += [each.rstrip() for each in spellings]  # Some programs pad their lines.
     for path in spellings:
-        if path in known:
+        if _between(known, path, f"{path}\0"):
             return [path]
     for folder in spellings:
-        if inside := [path for path in known if folder == "." or path.startswith(f"{folder}/")]:
+        if inside := known if folder == "." else _between(known, f"{folder}/", f"{folder}0"):  # `0` follows `/`.
             return inside
     return spellings[:1]
+
+
+def _between(ordered: list[str], first: str, end: str) -> list[str]:
+    return ordered[bisect_left(ordered, first) : bisect_left(ordered, end)]
