@@ -1,4 +1,4 @@
-"""Past each bound of docs/limits.md comes a clear refusal, from a daemon whose processes have little memory and time."""
+"""Past a bound of docs/limits.md comes a clear refusal, from a daemon with little memory and time."""
 
 import os
 import resource
