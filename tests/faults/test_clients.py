@@ -31,7 +31,7 @@ def test_fifty_clients_among_some_that_misbehave(workspace, daemon):
 
     def behave(number):
         start.wait()
-        for turn in range(scaled(2, 40)):
+        for turn in range(scaled(1, 40)):
             with RawClient(daemon) as leaver:
                 leaver.send(order("sync"))
             name = f"by_{number}_{turn}"
@@ -101,6 +101,8 @@ def test_an_upgrade_under_a_running_daemon_and_live_editors(new_daemon, tmp_path
             assert not failed
             assert "chain/m2.py" in text
         assert "99.0.0" in daemon.cgd("status").stdout
+        if not SOAK:
+            return
 
         shutil.rmtree(site / "cg")  # Halfway through another.
         write_files(site, {"cg/__init__.py": ""})

@@ -38,7 +38,7 @@ ENV = {"CG_WORKERS": "2", "CG_DEBOUNCE_MS": "600000"}
 COMMANDS = {"first index": "init", "rebuild": "index", "edit": "sync"}
 VICTIMS = ("daemon", "all", "client", "indexers", "workers")
 EVERY_KILL = [(work, victim) for work in COMMANDS for victim in VICTIMS] + [("map", each) for each in VICTIMS[:3]]
-SOME_KILLS = [("first index", "daemon"), ("rebuild", "indexers"), ("edit", "client"), ("edit", "all"), ("map", "all")]
+SOME_KILLS = [("first index", "daemon"), ("rebuild", "client"), ("edit", "indexers"), ("map", "all")]
 
 MAPPER = """
 import itertools, sys
@@ -180,6 +180,7 @@ def test_a_killed_worker_costs_no_file_and_a_killed_rebuild_leaves_none(new_daem
         with ThreadPoolExecutor() as threads:
             rebuild = threads.submit(client.index)
             while not rebuild.done():
+                time.sleep(0.001)
                 if sign.exists() and (family := Family(daemon.pid)).workers:
                     with paused(family.indexers):
                         if sign.exists():

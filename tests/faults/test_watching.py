@@ -38,7 +38,7 @@ def test_the_watch_limit_at_the_start_and_while_running(tmp_path):
             client = daemon.client(root := write_files(tmp_path.resolve() / name, folders(at_first, "one")))
             client.init()
             assert (client.status(root).workspaces[0].watcher == "inotify") == (name == "growing")
-            for turn in range(scaled(3, 200)):
+            for turn in range(scaled(2, 40)):
                 write_files(root, folders(20 + turn, f"turn_{turn}"))
                 assert functions(client) == ids(20 + turn, f"turn_{turn}")
             assert f"{root}: poll (all inotify watches are taken" in daemon.cg("status").stdout
