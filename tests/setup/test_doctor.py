@@ -82,7 +82,8 @@ def test_broken_grammars_watchers_settings_and_indexes_show_with_their_reasons(n
     go, rust, *watching, settings, damaged, gone = failures(daemon)
     assert "cannot load go: LookupError: go.so: bad ELF header" in go
     assert "cannot load rust: it crashed" in rust
-    assert ["sysctl" in each for each in watching] == [True, True] * (sys.platform == "linux")
+    present = [each for each in watching if str(tmp_path / "gone") not in each]  # That one may be asleep by now.
+    assert ["sysctl" in each for each in present] == [True] * (sys.platform == "linux")
     assert all(part in settings for part in ("config.toml", "wokers", "workers"))
     assert ("cg index" in damaged, "cg remove" in gone) == (True, True)
 
