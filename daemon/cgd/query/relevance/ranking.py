@@ -11,10 +11,9 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from cgd.query import structure
-from cgd.query.relevance import wording
 from cgd.query.relevance.matching import Matches, Scored
 from cgd.query.relevance.wording import Asked
-from cgd.store.read import edges, files, relevance
+from cgd.store.read import edges, relevance
 from cgd.store.read.rows import SymbolRow
 from cgd.store.snapshot import Snapshot
 
@@ -57,12 +56,6 @@ class RankedFile(NamedTuple):
     score: float
     symbols: list[SymbolRow]
     """Those that fit, best first."""
-
-
-def symbols_for(snapshot: Snapshot, text: str, path_prefix: str = "") -> list[Scored]:
-    """Return the symbols under a path prefix whose own text or name fits a text, best first."""
-    keys = {file.key for file in files.path_starting(snapshot, path_prefix)} if path_prefix else None
-    return by_text(Matches(snapshot, wording.read(snapshot, text)), keys)
 
 
 def by_text(matches: Matches, file_keys: set[int] | None = None) -> list[Scored]:
