@@ -154,6 +154,7 @@ def tax(amount): ...
     asked += [["impact", "tax"], ["files"], ["explore", "price"], ["path", "price", "tax"], ["routes"], ["export"]]
     asked += [["summary", "."], ["why", name], ["stats"], ["config", "show"], ["map", "init"], *READING_GIT]
     asked += [["install", "--target", "claude", "--print"], ["status", "--json"], ["node", "price", "--json"]]
+    asked += [["trace", "price"], ["trace", "price", "--format", "mermaid"]]
     printed = outputs(daemon, root, [["init"]]) + outputs(daemon, root, [*asked, ["smells", "--format", "sarif"]])
     printed += outputs(daemon, root, [["remove"]]) + outputs(daemon, root, [["files"]])
     assert [text for text in printed if CONTROL.search(text) or "Usage:" in text or "met a bug" in text] == []
