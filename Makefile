@@ -4,6 +4,7 @@
 # make lint                  ruff, mypy --strict and the check of one-way imports
 # make docs                  regenerate docs/reference.md and the tables of languages
 # make bench-accuracy [ARGS='gin --show 20']   score call edges against compilers' answers
+# make bench [ARGS='speed serve']              measure speed and memory
 
 VENV ?= .venv
 PROJECT ?= .
@@ -14,7 +15,7 @@ BIN := $(VENV)/bin
 
 export PROJECT
 
-.PHONY: demo test soak lint docs bench-accuracy
+.PHONY: demo test soak lint docs bench bench-accuracy
 
 demo: $(VENV)/.installed
 	@$(BIN)/python docs/demo.py "$$PROJECT"
@@ -34,6 +35,9 @@ lint: $(VENV)/.installed-dev
 docs: $(VENV)/.installed
 	$(BIN)/python docs/make_reference.py
 	$(BIN)/python docs/make_languages.py
+
+bench: $(VENV)/.installed
+	@$(BIN)/python bench/performance.py $(ARGS)
 
 bench-accuracy: $(VENV)/.installed
 	@$(BIN)/python bench/accuracy.py $(ARGS)

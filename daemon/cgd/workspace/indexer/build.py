@@ -79,21 +79,22 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
         return lambda task: msgspec.msgpack.encode(list(linker.link(paths[int(task) : int(task) + _FILES_IN_A_RUN])))
 
     pool = Pool(prepare)
-    pool.grow(size)
-    writer = store.Writer(connect(scratch, writable=True))
-    linked = _linked(pool, size, paths, lambda: FileLinker(root, writer.connection))
-    try:
-        with writer.connection:
-            for done, rows in enumerate(linked, 1):
-                writer.put_links(rows)
-                tell("linking", done, len(paths))
-            writer.routes.settle()
-        pool.shrink()
-        tell("saving", 0, 1)
-        writer.seal()
-    finally:
-        pool.shrink()
-        writer.connection.close()
+    with pool.for_files(len(paths)):
+        pool.grow(size)
+        writer = store.Writer(connect(scratch, writable=True))
+        linked = _linked(pool, size, paths, lambda: FileLinker(root, writer.connection))
+        try:
+            with writer.connection:
+                for done, rows in enumerate(linked, 1):
+                    writer.put_links(rows)
+                    tell("linking", done, len(paths))
+                writer.routes.settle()
+            pool.shrink()
+            tell("saving", 0, 1)
+            writer.seal()
+        finally:
+            pool.shrink()
+            writer.connection.close()
     return len(paths)
 
 

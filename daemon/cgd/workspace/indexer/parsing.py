@@ -81,11 +81,12 @@ class Parsers:
     def _run(self, tasks: list[bytes], job: Job) -> Iterator[tuple[bytes, bytes | Lost]]:
         """A worker can be killed from outside, so a file is blamed for a death only the second time."""
         workers, suspects = min(job.workers, 1 + len(tasks) // _FILES_WORTH_A_WORKER), []
-        for task, reply in self.pool.run(tasks, workers, job.parse_timeout):
-            if isinstance(reply, Lost) and not reply.timed_out:
-                suspects.append(task)
-            else:
-                yield task, reply
+        with self.pool.for_files(len(tasks)):
+            for task, reply in self.pool.run(tasks, workers, job.parse_timeout):
+                if isinstance(reply, Lost) and not reply.timed_out:
+                    suspects.append(task)
+                else:
+                    yield task, reply
         yield from self.pool.run(suspects, 1, job.parse_timeout)
 
 

@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from cgd.workspace.indexer import frames
+from cgd.workspace.indexer import frames, priority
 
 # Enough queued work that a worker does not wait while the indexer stores, and too little to fill a pipe.
 _QUEUED_BYTES = 3000
@@ -51,6 +51,22 @@ class Pool:
         """`prepare` runs in each new worker, and returns what it does with a task."""
         self._prepare = prepare
         self._workers: list[_Worker] = []
+        self._in_background = False
+
+    @contextlib.contextmanager
+    def for_files(self, count: int) -> Iterator[None]:
+        """Work on so many files: if they are many, at low priority."""
+        if count < priority.FEWEST_FILES_IN_BACKGROUND:
+            yield
+            return
+        self.shrink()
+        self._in_background = True
+        try:
+            with priority.session_lowered():
+                yield
+        finally:
+            self._in_background = False
+            self.shrink()
 
     def grow(self, size: int) -> None:
         while len(self._workers) < size:
@@ -68,6 +84,8 @@ class Pool:
         A worker gets a stretch of neighbouring tasks, since those have most of their work in common.
         """
         waiting = deque(tasks)
+        if timeout and self._in_background:
+            timeout *= priority.SLOWDOWN
         for worker in list(self._workers):
             if select.select([worker.replies], [], [], 0)[0]:  # It died while idle.
                 self._end(worker)
@@ -128,6 +146,8 @@ class Pool:
         if pid := os.fork():
             os.close(task_reader)
             os.close(reply_writer)
+            if self._in_background:
+                priority.lower(pid)
             return _Worker(pid, task_writer, reply_reader)
         try:
             _keep_only(task_reader, reply_writer)
