@@ -99,7 +99,8 @@ def test_the_samples_have_every_language():
 @given(randoms)
 def test_damaged_source_and_manifests(fuzzed, tmp_path_factory, random):
     files = {f"{copy}/{name}": text for copy in range(4) for name, text in versions(random).items()}
-    files["stray.ex"] = "def f(a), ^ do: g(b: 1, ^ c: 2)\n"
+    files["enum.pas"] = "unit A;\ninterface\ntype T = (U);\nimplementation\nprocedure T.Run; begin end;\nend.\n"
+    files["stray.ex"] = "def(b: 1, c|: 2"
     with indexed(fuzzed, tmp_path_factory.mktemp("source").resolve(), files) as client:
         assert sum(each.get("kind") == "calls" for each in client.export()) > 10
 

@@ -164,7 +164,8 @@ class Routines(Statements):
         else:
             holder = owner if owner != NONE else self.owner
             is_new = len(path) == 1 and not self._is_repeat(header, path[0])
-            with self.inside(holder, self.inner_scopes[holder] if owner != NONE and path[1:] else self.scope):
+            scope = self.inner_scopes.get(owner, self.scope) if path[1:] else self.scope  # An enum has no scope.
+            with self.inside(holder, scope):
                 index = self._declare_routine(node, header, path[-1], binds=is_new)
         outer = self.this, self.routine
         self.routine = index
