@@ -35,6 +35,7 @@ def questions(word):
         "codegraph_context": ({"task": f"rename {word}_leaf"}, f"{word}.py"),
         "codegraph_path": ({"source": f"{word}_root", "target": f"{word}_leaf"}, f"{word}_leaf()"),
         "codegraph_routes": ({}, "No routes"),
+        "codegraph_trace": ({"value": f"{word}_root"}, f"{word}_leaf"),
         "codegraph_affected": ({}, f"test_{word}.py"),
         "codegraph_changes": ({}, f"{word}_root"),
         "codegraph_status": ({}, f"/{word} "),

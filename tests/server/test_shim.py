@@ -52,7 +52,7 @@ def test_editors_share_a_workspace_and_one_outside_any_may_choose(daemon, client
         assert "stock.py" in unattached.call("codegraph_search", query="restock", project=str(other))[0]
         text, failed = unattached.call("codegraph_search", query="restock", project=str(shop / other.name))
         assert failed
-        assert str(other) in text
+        assert f"does not exist. The workspace is {shop}." in text
     wait_until(lambda: editors(client, shop) == 0)
 
 
