@@ -18,7 +18,7 @@ from cgd.languages.walker import parser
 from cgd.workspace.settings.cores import usable_cores
 
 _GRAMMARS = {"django-full": (".py", "python"), "effect": (".ts", "typescript"), "go-std": (".go", "go")}
-_PAIRS = 3
+_PAIRS = {"django-full": 3, "effect": 3, "go-std": 1}
 _LARGEST_FILE = 1 << 20
 
 
@@ -32,7 +32,7 @@ def speed() -> Iterator[Figure]:
     """A first index of three code bases, beside the peer and beside bare parsing."""
     for name, (extension, grammar) in _GRAMMARS.items():
         source, ours, theirs = tree(name), [], []
-        for _ in range(_PAIRS):
+        for _ in range(_PAIRS[name]):
             ours.append(first_index(Cg.program, source))
             if Codegraph.is_installed():
                 theirs.append(first_index(Codegraph.program, source))

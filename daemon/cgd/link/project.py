@@ -20,8 +20,7 @@ from cgd.semantics.values import PRELUDE_ID, Declared, External, Unit
 T = TypeVar("T")
 
 # A unit costs about ten times its weight in bytes; an entry of the memo, about 700.
-_MOST_WEIGHT = 26_000_000
-_FEWEST_WEIGHT = 6_000_000
+USUAL_WEIGHT = 14_000_000
 _MOST_ENTRIES = 120_000
 
 
@@ -52,11 +51,11 @@ def _unit_of(subject: object) -> object:
 
 
 class Project(Resolver):
-    def __init__(self, files: Files, linkers: int = 1, libraries: Libraries | None = None) -> None:
-        """The more `linkers` there are at work, the less each may hold."""
+    def __init__(self, files: Files, most_weight: int = USUAL_WEIGHT, libraries: Libraries | None = None) -> None:
+        """`most_weight` bounds the facts that are cached, in bytes as they are encoded."""
         self.memo = Memo()
         self.libraries = libraries or {}
-        self._most_weight = max(min(_MOST_WEIGHT, 2 * _MOST_WEIGHT // linkers), _FEWEST_WEIGHT)
+        self._most_weight = most_weight
         self._files = files
         self._dependencies = files.dependencies()
         self._units: dict[str, Unit | None] = {}

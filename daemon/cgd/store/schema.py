@@ -134,4 +134,6 @@ CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE);
 LINK_INDEXES = """
 CREATE INDEX edges_by_target ON edges(target, manner);
 CREATE INDEX open_calls_by_name ON open_calls(name);
+CREATE INDEX routes_by_symbol ON routes(coalesce(handler, source));
+CREATE INDEX routes_with_middleware ON routes(middleware) WHERE instr(middleware, '#');
 """

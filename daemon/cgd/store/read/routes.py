@@ -54,14 +54,19 @@ def outside_tests(snapshot: Snapshot) -> list[RouteRow]:
 
 
 def containing(snapshot: Snapshot, text: str) -> list[RouteRow]:
-    return _rows(snapshot, "instr(lower(r.path), lower(?))", text)
+    escaped = text.replace("!", "!!").replace("%", "!%").replace("_", "!_")
+    return _rows(snapshot, "r.path LIKE ? ESCAPE '!'", f"%{escaped}%")
 
 
 def involving(snapshot: Snapshot, ids: Iterable[str]) -> list[RouteRow]:
     """Return the routes that have one of some symbols as handler or middleware, or no handler and it as source."""
     listed = "(SELECT value FROM json_each(?1))"
     uses = f"EXISTS (SELECT 1 FROM json_each(middleware) m WHERE m.value IN {listed})"
-    return _rows(snapshot, f"coalesce(handler, source) IN {listed} OR instr(middleware, '#') AND {uses}", as_list(ids))
+    chosen = f"""
+        SELECT rowid FROM routes WHERE coalesce(handler, source) IN {listed}
+        UNION SELECT rowid FROM routes WHERE instr(middleware, '#') AND {uses}
+    """  # Each half has an index, which one condition with OR would not use.
+    return _rows(snapshot, f"r.rowid IN ({chosen})", as_list(ids))
 
 
 def in_files(snapshot: Snapshot, paths: Iterable[str]) -> list[RouteRow]:

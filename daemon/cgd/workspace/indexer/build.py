@@ -12,6 +12,7 @@ import apsw
 import msgspec
 
 from cg.protocol.names import path_to_os
+from cgd.link.project import USUAL_WEIGHT
 from cgd.store.database import connect
 from cgd.store.upkeep import next_generation
 from cgd.store.write import writer as store
@@ -23,6 +24,7 @@ from cgd.workspace.jobs import Done, Job
 
 _FILES_IN_A_RUN = 4
 _FEWEST_FILES_TO_SHARE = 64
+_FILES_OF_A_HUGE_PROJECT = 20_000
 
 Tell = Callable[[str, int, int], None]
 """Reports a phase, and how many of its steps are done."""
@@ -75,7 +77,7 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
     size = min(job.workers, len(paths) // _FEWEST_FILES_TO_SHARE)
 
     def prepare() -> Work:
-        linker = FileLinker(root, _reading(scratch), size)
+        linker = FileLinker(root, _reading(scratch), _cache_weight(len(paths), size))
         return lambda task: msgspec.msgpack.encode(list(linker.link(paths[int(task) : int(task) + _FILES_IN_A_RUN])))
 
     pool = Pool(prepare)
@@ -96,6 +98,12 @@ def _store_links(job: Job, scratch: Path, tell: Tell) -> int:
             pool.shrink()
             writer.connection.close()
     return len(paths)
+
+
+def _cache_weight(files: int, linkers: int) -> int:
+    """A huge project's shared files need more room. The more linkers there are, the less each may hold."""
+    alone = USUAL_WEIGHT * (2 if files > _FILES_OF_A_HUGE_PROJECT else 1)
+    return max(min(alone, 2 * alone // linkers), USUAL_WEIGHT // 2)
 
 
 def _reading(scratch: Path) -> apsw.Connection:

@@ -20,6 +20,7 @@ from cgd.frameworks.marks import described, mark
 from cgd.link import keys
 from cgd.link.edges import Linker, Links
 from cgd.link.memo import Memo
+from cgd.link.project import USUAL_WEIGHT
 from cgd.semantics.values import Unit
 from cgd.store.schema import SLOT_BITS
 from cgd.store.write.files import StoredFiles
@@ -48,9 +49,9 @@ def _processor_limit(seconds: int) -> Iterator[None]:
 
 
 class FileLinker:
-    def __init__(self, root: Path, connection: apsw.Connection, linkers: int = 1) -> None:
+    def __init__(self, root: Path, connection: apsw.Connection, most_weight: int = USUAL_WEIGHT) -> None:
         self.files = StoredFiles(root, connection)
-        self.linker = Linker(self.files, linkers, all_libraries())
+        self.linker = Linker(self.files, most_weight, all_libraries())
         self.frameworks = self._frameworks_in_use()
 
     def _frameworks_in_use(self) -> set[str]:
