@@ -15,7 +15,7 @@ API = "api/"
 router = DefaultRouter()
 router.register("orders", views.Orders)
 urlpatterns = [path("a/", include("shop.urls")), path("b/", include((extra, "shop")))] + [
-    path("admin/", admin.site.urls)]
+    path("admin/", admin.other_site.urls)]
 urlpatterns += [path(API + "v1/", include(router.urls))]
 urlpatterns.append(re_path(r"^old/(?P<year>[0-9]{4})/(?:all/)?x\\.html$", missing))
 """,
@@ -56,6 +56,43 @@ class Orders(viewsets.ReadOnlyModelViewSet):
         "ANY /old/{year}/all/x.html -",
         "POST /{?}/x show",
     }
+
+
+def test_djangos_admin_site(routes_of):
+    found = routes_of(
+        {
+            "site_/settings.py": 'ROOT_URLCONF = "site_.urls"\nAUTH_USER_MODEL = "store.Buyer"\n',
+            "site_/urls.py": "from django.contrib import admin\nfrom django.urls import path\n"
+            "urlpatterns = [path('staff/', admin.site.urls)]\n",
+            "shop/apps.py": "class Config:\n    label = 'store'\n",
+            "shop/models.py": "class Buyer: ...\nclass Hidden: ...\n"
+            "class Tag:\n    class Meta:\n        app_label = 'tags'\n",
+            "blog/models/post.py": "class Post: ...\n",
+            "shop/admin.py": """
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from blog.models.post import Post
+from .models import Buyer, Hidden, Tag
+@admin.register(Buyer)
+class BuyerAdmin(UserAdmin):
+    def add_view(self, request): ...
+admin.site.register([Post, Tag])
+private = admin.AdminSite()
+private.register(Hidden)
+@admin.register(Hidden, site=private)
+class HiddenAdmin(admin.ModelAdmin): ...
+""",
+        }
+    )
+    assert {each for each in found if "/add/" in each or "/password/" in each} == {
+        "ANY /staff/auth/group/add/ -",
+        "ANY /staff/blog/post/add/ -",
+        "ANY /staff/tags/tag/add/ -",
+        "ANY /staff/store/buyer/add/ BuyerAdmin.add_view",
+        "ANY /staff/store/buyer/{id}/password/ BuyerAdmin",
+    }
+    assert {"ANY /staff/login/ -", "ANY /staff/{url} -"} < found
+    assert len(found) == 10 + 4 * 6 + 1
 
 
 def test_flask(routes_of):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from cgd.facts import Call, Expr, Imported, Member, Name, Result
 from cgd.frameworks.declarations import ANY, VERBS, Mount, Router
+from cgd.frameworks.dialects import django_admin
 from cgd.frameworks.handlers import Handler
 from cgd.frameworks.patterns import UNKNOWN, from_regex
 from cgd.frameworks.reader import Reader, argument, callee_name
@@ -13,10 +14,10 @@ from cgd.frameworks.shapes.tables import Tables
 from cgd.frameworks.things import Attribute, Listed, Made, Text, Thing, Things
 from cgd.semantics.values import Class, Declared, Instance, Module, Unit
 
-_TABLE, _ROOT = "urlpatterns", "ROOT_URLCONF"
+_TABLE, _ROOT, _USER_MODEL = "urlpatterns", "ROOT_URLCONF", "AUTH_USER_MODEL"
 _ENTRIES = frozenset({"path", "re_path", "url"})
 _ROUTERS = frozenset({"DefaultRouter", "SimpleRouter"})
-_MARKS = _ENTRIES | _ROUTERS | {_TABLE, _ROOT, "urls", "routers", "router"}
+_MARKS = _ENTRIES | _ROUTERS | {"urls", "routers", "router", "admin"}
 _CONVERTED = re.compile(r"<(?:(\w+):)?(\w+)>")
 _ONLY = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET", "HEAD"], "api_view": ["GET"]}
 _GENERIC_VERBS = {
@@ -41,7 +42,8 @@ class Django(Tables):
 
     def wants(self, unit: Unit) -> bool:
         names = unit.facts.scopes[0].names
-        return any(name in names and (name in (_TABLE, _ROOT) or _is_imported(names[name][0].value)) for name in _MARKS)
+        is_set = any(name in names for name in (_TABLE, _ROOT, _USER_MODEL))
+        return is_set or any(name in names and _is_imported(names[name][0].value) for name in _MARKS)
 
     def read(self, reader: Reader) -> None:
         module = (Module(reader.unit),)
@@ -51,10 +53,12 @@ class Django(Tables):
                 reader.declare(Router(reader.unit.path + " settings", is_root=True))
                 middleware = tuple(reader.texts(reader.member(module, "MIDDLEWARE")))
                 reader.declare(Mount(reader.unit.path + " settings", root, middleware=middleware))
+        if _USER_MODEL in top and reader.text(reader.member(module, _USER_MODEL)) != "auth.User":
+            django_admin.replace_user(reader)
         if _TABLE in top:
             reader.declare(Router(reader.unit.path))
             reader.for_each_case(lambda: self.mount(reader, reader.unit.path, reader.member(module, _TABLE)))
-        names = reader.local_names(_ENTRIES) | _ROUTERS | {"register"}
+        names = reader.local_names(_ENTRIES) | _ROUTERS | {"register", "unregister"}
         reader.each_call(lambda call: callee_name(call) in names or _adds(call), lambda made: self._call(reader, made))
 
     def _call(self, reader: Reader, made: Made) -> None:
@@ -64,6 +68,8 @@ class Django(Tables):
             reader.declare(Router(reader.key(made)))
         elif _adds(made.call):
             self.mount(reader, reader.unit.path, reader.given(made, len(made.call.arguments) - 1))
+        else:
+            django_admin.read_call(reader, made)
         for callee in made.callees:
             if isinstance(callee, Attribute) and isinstance(callee.base, Made) and _is_router(reader, callee.base):
                 _register(reader, made, callee.base)
@@ -96,6 +102,9 @@ class Django(Tables):
         view = reader.trace(made.unit, written, enters_functions=False)
         if self.mount(reader, key, view, path):
             return
+        if django_admin.is_site(view):
+            django_admin.mount(reader, key, path, made.call)
+            return
         is_include = any(isinstance(each, Made) and each.maker.endswith(".include") for each in view)
         if is_include or getattr(written, "name", None) == "urls":  # A library's routes.
             reader.endpoint(key, [ANY], path + UNKNOWN, Handler(), made.call)
@@ -107,7 +116,7 @@ class Django(Tables):
         return prefix + path
 
     def finish(self, method: str, path: str, settings: Mapping[str, tuple[str, ...]]) -> list[str]:
-        return [path]
+        return [path] if django_admin.is_served(settings) else []
 
 
 def _parameter(found: re.Match[str]) -> str:
