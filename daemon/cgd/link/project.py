@@ -69,7 +69,9 @@ class Project(Resolver):
         """Take account of files that changed."""
         self.memo.entries.clear()
         for path in paths:
-            self._units.pop(path, None)
+            self._weight -= self._weights.pop(path, 0)
+            if unit := self._units.pop(path, None):
+                unit.release()
 
     def done_with(self, unit: Unit, older_entries: int) -> None:
         """Free a file that no other has needed, as most tests, with what the memo learnt of it since it held so many.
