@@ -92,7 +92,7 @@ class Reader(Tracer):
         if thing.unit not in self._labels:
             self._labels[thing.unit] = keys.call_labels(thing.unit.facts)
         label = self._labels[thing.unit][thing.index]
-        self.linker.memo.used.add(keys.call_site(thing.unit, label))
+        self.linker.memo.used.append(keys.call_site(thing.unit, label))
         return f"{thing.unit.path}#{label}"
 
     # The file's calls.

@@ -267,7 +267,7 @@ class Tracer:
         call = unit.facts.calls[index]
         if loop := _loop(call):
             callback = self.linker.symbol_at(unit, loop[0])
-            self.linker.memo.used.add(keys.result(callback))
+            self.linker.memo.used.append(keys.result(callback))
             return (Listed(((unit, callback.symbol.result),)),)
         callees = self._trace(unit, call.callee)
         found: list[Thing] = [Made(unit, index, callees)]
@@ -282,10 +282,10 @@ class Tracer:
         if not self._calls_left or function in self._active:
             return ()
         written = function.symbol.result
-        self.linker.memo.used.add(keys.result(function))
+        self.linker.memo.used.append(keys.result(function))
         if type(written) is facts.InstanceOf and (typed := self._typed(function.unit, written)):
             return typed  # Reading on would make this file depend on the body.
-        self.linker.memo.used.add(keys.returned(function))
+        self.linker.memo.used.append(keys.returned(function))
         self._active.add(function)
         self._calls_left -= 1
         found = self._trace(function.unit, function.symbol.returned or written)

@@ -21,12 +21,12 @@ _REST_PENALTY = Fit.NEVER // 10
 class Calls(Types):
     @memoised
     def result_of(self, symbol: Declared) -> Values:
-        self.memo.used.add(keys.result(symbol))
+        self.memo.used.append(keys.result(symbol))
         return self.evaluate(symbol.unit, symbol.symbol.result)
 
     @memoised
     def returned_by(self, symbol: Declared) -> Values:
-        self.memo.used.add(keys.returned(symbol))
+        self.memo.used.append(keys.returned(symbol))
         return self.evaluate(symbol.unit, symbol.symbol.returned)
 
     @memoised
@@ -45,7 +45,7 @@ class Calls(Types):
         return self.choose(unit, self.evaluate(unit, call.callee, call.role), call)
 
     def choose(self, unit: Unit, callees: Values, call: Call) -> Values:
-        if len(callees) == 1 and not isinstance(callees[0], Instance):
+        if len(callees) == 1 and type(callees[0]) is not Instance:
             return callees
         if (own := unit.rules.choose(self, unit, callees, call)) is not None:
             return own
@@ -110,8 +110,8 @@ class Calls(Types):
         return self.results(unit, self.choose(unit, callees, call), call)
 
     def results(self, unit: Unit, chosen: Values, call: Call) -> Values:
-        if len(chosen) == 1:
-            return self._result(unit, chosen[0], call)
+        if len(chosen) < 2:
+            return chosen and self._result(unit, chosen[0], call)
         return union(self._result(unit, callee, call) for callee in chosen)
 
     def _result(self, unit: Unit, callee: Value, call: Call) -> Values:

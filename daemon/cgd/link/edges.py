@@ -6,6 +6,7 @@ the project's files alone: not on what was linked before, nor in which order.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import TypeGuard
 
 from cgd.facts import (
@@ -33,7 +34,6 @@ from cgd.link.evaluate import Evaluator
 from cgd.link.manners import MentionManners, call_manner
 from cgd.link.memo import TooInvolvedError, memoised
 from cgd.semantics.library import Effect, Supplied
-from cgd.semantics.rules import Rules
 from cgd.semantics.values import (
     PRELUDE_ID,
     Class,
@@ -82,13 +82,13 @@ class Linker(Evaluator):
 
     def link(self, unit: Unit, mark: "Callable[[Linker, Unit, Links], None] | None" = None) -> Links:
         """`mark` may add effects and roles. What it reads counts among the file's dependencies."""
-        self.memo.used = set()
+        self.memo.used = []
         links = Links()
         self._link_calls(unit, links)
         others = self._link_mentions(unit)
-        derives = type(unit.rules).derived_edges is not Rules.derived_edges
+        may_derive = unit.rules.may_derive_edges
         for index, symbol in enumerate(unit.facts.symbols):
-            if (derives or symbol.flags & Is.VIRTUAL) and not symbol.flags & Is.HIDDEN:
+            if not symbol.flags & Is.HIDDEN and (symbol.flags & Is.VIRTUAL or may_derive(symbol)):
                 for kind, target in self._implied(unit.declared(index)):
                     others[index, symbol.name_line, kind, target] = Manner.PLAIN
         links.edges += [(*edge, manner) for edge, manner in others.items()]
@@ -114,13 +114,13 @@ class Linker(Evaluator):
             outcome, entries = settled
             if outcome is _LEAVES or (len(entries) > 1 and Supplied in map(type, entries)):
                 links.outward.append((call, entries, len(links.edges)))
-            if isinstance(outcome, list):
+            if outcome is _LEAVES:
+                links.external += 1
+            elif type(outcome) is list:
                 links.linked += 1
                 for kind, target, manner in outcome:
                     links.edges.append((call.source, call.line, kind, target, manner))
-            elif outcome is _LEAVES:
-                links.external += 1
-            elif isinstance(outcome, str) and outcome:
+            elif type(outcome) is str and outcome:
                 links.open_calls.append((call.source, call.line, outcome))
 
     def _outcome(self, unit: Unit, call: Call) -> tuple[Outcome, Entries]:
@@ -130,10 +130,10 @@ class Linker(Evaluator):
             targets, leaves = self.call_targets(unit, call, entries)
         except TooInvolvedError:
             entries, targets, leaves = (), [], False
-        if not targets and entries and all(_is_local_closure(unit, entry) for entry in entries):
-            return [], entries  # Its calls are already those of the symbol around it.
         if 0 < len(targets) <= _MOST_TARGETS:
             return [(kind, target, call_manner(call, entries, target)) for kind, target in targets], entries
+        if not targets and entries and _are_local_closures(unit, entries):
+            return [], entries  # Its calls are already those of the symbol around it.
         return _LEAVES if leaves and not targets else spelt_name(call.callee) or "", entries
 
     def _link_mentions(self, unit: Unit) -> dict[tuple[int, int, int, Declared], int]:
@@ -147,14 +147,16 @@ class Linker(Evaluator):
             if targets is None:
                 self.memo.begin_question()
                 try:
-                    targets = known[question] = [
-                        (kind, target, manners.of(mention, target)) for kind, target in self.mentioned(unit, mention)
-                    ]
+                    mentioned = self.mentioned(unit, mention)
                 except TooInvolvedError:
                     continue
+                targets = known[question] = []
+                for kind, target in mentioned:
+                    targets.append((kind, target, manners.of(mention, target)))
             for kind, target, manner in targets:
                 edge = mention.source, mention.line, kind, target
-                found[edge] = manner or found.get(edge, Manner.PLAIN)
+                if manner or edge not in found:
+                    found[edge] = manner
         return found
 
     def callee_entries(self, unit: Unit, call: Call) -> Entries:
@@ -166,7 +168,7 @@ class Linker(Evaluator):
             return [], False
         if len(entries) == 1:  # Nearly all calls leave the project or name one function.
             entry = entries[0]
-            if type(entry) is External:
+            if type(entry) is External or type(entry) is Supplied:
                 return [], True
             if type(entry) is Found and not call.how and (function := self._function_bound(entry)):
                 return ([], True) if function.is_builtin else (self._in_graph(unit, [(Edge.CALLS, function)]), False)
@@ -255,21 +257,17 @@ class Linker(Evaluator):
         else:
             types = self.values_of(entries, mention.role)
             symbols = tuple(each.symbol for each in types if isinstance(each, Class | Function))
-        return (
-            self._in_graph(unit, [(mention.edge, symbol) for symbol in symbols])
-            if len(symbols) <= _MOST_TARGETS
-            else []
-        )
+        return self._in_graph(unit, zip(repeat(mention.edge), symbols)) if 0 < len(symbols) <= _MOST_TARGETS else []
 
     def _referents(self, entries: Entries, role: int) -> tuple[Declared, ...]:
         found: list[Declared] = []
         for entry in entries:
-            if isinstance(entry, Found):
+            if type(entry) is Found:
                 if entry.binding.traits & Bound.ALIAS:
                     found += self._aliased(Found(entry.unit, entry.binding), role)
                 elif entry.binding.symbol != NONE:
                     found.append(self.symbol_at(entry.unit, entry.binding.symbol))
-            elif isinstance(entry, Class | Function):
+            elif type(entry) is Class or type(entry) is Function:
                 found.append(entry.symbol)
         return tuple(found) if len(found) < 2 else union([tuple(found)])
 
@@ -281,8 +279,9 @@ class Linker(Evaluator):
         """Return the edges that follow from a declaration, with no line of their own."""
         self.memo.begin_question()
         try:
-            overridden = self._overridden(symbol) if symbol.flags & Is.VIRTUAL else []
-            return self._in_graph(symbol.unit, [*overridden, *symbol.unit.rules.derived_edges(self, symbol)])
+            targets = self._overridden(symbol) if symbol.flags & Is.VIRTUAL else []
+            targets += symbol.unit.rules.derived_edges(self, symbol)
+            return targets and self._in_graph(symbol.unit, targets)
         except TooInvolvedError:
             return []
 
@@ -304,28 +303,32 @@ class Linker(Evaluator):
         return union(self.bases(each.symbol) for each in subjects if isinstance(each, Instance))
 
     def _overridden_in(self, ancestor: Declared, member: Declared) -> list[Declared]:
-        namesakes = self._referents(self.own_members(ancestor, member.symbol.name), Role.ANY)
+        if not (namesakes := self.own_members(ancestor, member.symbol.name)):
+            return []
         return [
             each
-            for each in namesakes
+            for each in self._referents(namesakes, Role.ANY)
             if each.flags & Is.VIRTUAL and each is not member and member.unit.rules.overrides(self, member, each)
         ]
 
 
 def _may_hold(entry: Entry) -> TypeGuard[Found]:
     """Whether an entry is a binding of anything but the very function or type that it declares."""
-    if not isinstance(entry, Found):
+    if type(entry) is not Found:
         return False
     value = entry.binding.value
-    return not isinstance(value, Defined) or entry.binding.symbol not in (value.symbol, NONE)
+    return type(value) is not Defined or entry.binding.symbol not in (value.symbol, NONE)
 
 
-def _is_local_closure(unit: Unit, entry: Entry) -> bool:
-    """Whether an entry is a file's local variable that is bound to a function written in its place."""
-    if not isinstance(entry, Found) or entry.unit is not unit or entry.binding.symbol != NONE:
-        return False
-    value = entry.binding.value if entry.binding.start else None  # A parameter's default is only one possibility.
-    return isinstance(value, Defined) and unit.facts.symbols[value.symbol].flags & (Is.HIDDEN | Is.TYPE) == Is.HIDDEN
+def _are_local_closures(unit: Unit, entries: Entries) -> bool:
+    """Whether each entry is a file's local variable that is bound to a function written in its place."""
+    for entry in entries:
+        if type(entry) is not Found or entry.unit is not unit or entry.binding.symbol != NONE:
+            return False
+        value = entry.binding.value if entry.binding.start else None  # A parameter's default is only one possibility.
+        if type(value) is not Defined or unit.facts.symbols[value.symbol].flags & (Is.HIDDEN | Is.TYPE) != Is.HIDDEN:
+            return False
+    return True
 
 
 def _is_named(value: Entry) -> bool:

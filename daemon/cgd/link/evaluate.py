@@ -38,13 +38,15 @@ class Evaluator(Extensions):
     def evaluate(self, unit: Unit, expression: Expr, role: int = Role.VALUE) -> Values:
         if expression is None:
             return ()
-        if look_up := _LOOK_UPS.get(type(expression)):
-            return self.values_of(look_up(self, unit, expression, role), role)
-        return _EVALUATIONS[type(expression)](self, unit, expression, role)
+        sort = type(expression)
+        if sort in _EVALUATIONS:
+            return _EVALUATIONS[sort](self, unit, expression, role)
+        entries = _LOOK_UPS[sort](self, unit, expression, role)
+        return self._entry_values(entries[0], role) if len(entries) == 1 else self.values_of(entries, role)
 
     def look_up(self, unit: Unit, expression: Expr, role: int) -> Entries:
-        if look_up := _LOOK_UPS.get(type(expression)):
-            return look_up(self, unit, expression, role)
+        if (sort := type(expression)) in _LOOK_UPS:
+            return _LOOK_UPS[sort](self, unit, expression, role)
         return self.evaluate(unit, expression, role)
 
     def values_of(self, entries: Entries, role: int = Role.VALUE) -> Values:
@@ -53,7 +55,7 @@ class Evaluator(Extensions):
         return union([self._entry_values(entry, role) for entry in entries]) if entries else ()
 
     def _entry_values(self, entry: Entry, role: int) -> Values:
-        if not isinstance(entry, Found):
+        if type(entry) is not Found:
             return (entry,)
         binding = entry.binding
         if binding.value is None:
@@ -85,7 +87,7 @@ class Evaluator(Extensions):
         )
 
     def _member_of(self, unit: Unit, base: Value, name: str, role: int) -> Entries:
-        if isinstance(base, External):
+        if type(base) is External or type(base) is Supplied:
             library = self.library_of(unit, base)
             if library and (known := library.member(self, base, name, role)) is not None:
                 return known

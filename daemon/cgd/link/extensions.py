@@ -49,7 +49,7 @@ class Extensions(Calls):
         scope = unit.facts.scopes[index]
         groups: list[Entries] = []
         if bindings := scope.names.get(name):
-            self.memo.used.add(keys.name(unit, scope, name))
+            self.memo.used.append(keys.name(unit, scope, name))
             groups.append(tuple(Found(unit, each) for each in seen_from_afar(bindings, Role.EXTENSION)))
         if scope.opens:
             opened = self._opened_values(unit, scope)

@@ -43,6 +43,8 @@ def seen_from_afar(bindings: list[Binding], role: int) -> list[Binding]:
 
 def _reaching(bindings: list[Binding], role: int, position: int) -> list[Binding]:
     """Return the bindings that may hold at a position: the last sure one, and those after it."""
+    if len(bindings) == 1 and bindings[0].start <= position < bindings[0].until:
+        return bindings if bindings[0].roles & role else []
     found = []
     for binding in reversed(bindings):
         if binding.start <= position and binding.roles & role:
@@ -66,7 +68,7 @@ class Lookup(Project):
         while index != NONE:
             scope = scopes[index]
             if bindings := scope.names.get(name):
-                self.memo.used.add(keys.name(unit, scope, name))
+                self.memo.used.append(keys.name(unit, scope, name))
                 found = None if deferred else _reaching(bindings, role, expression.position)
                 if not found and (deferred or scope.hoists):
                     found = seen_from_afar(bindings, role)
@@ -86,7 +88,7 @@ class Lookup(Project):
 
     @memoised
     def _opened_values(self, unit: Unit, scope: Scope) -> Values:
-        self.memo.used.add(keys.opens(unit, scope))
+        self.memo.used.append(keys.opens(unit, scope))
         return union(self.evaluate(unit, opened, Role.ANY) for opened in scope.opens)
 
     @memoised
@@ -104,10 +106,10 @@ class Lookup(Project):
         return outside
 
     def _in_scope(self, unit: Unit, scope: Scope, name: str, role: int) -> Entries:
-        self.memo.used.add(keys.name(unit, scope, name))
+        self.memo.used.append(keys.name(unit, scope, name))
         if (bindings := scope.names.get(name)) and (found := seen_from_afar(bindings, role)):
-            return tuple([Found(unit, binding) for binding in found])
-        self.memo.used.add(keys.opens(unit, scope))
+            return (Found(unit, found[0]),) if len(found) == 1 else tuple(Found(unit, each) for each in found)
+        self.memo.used.append(keys.opens(unit, scope))
         return self._opened(unit, scope, name, role) if scope.opens else ()
 
     def own_members(self, symbol: Declared, name: str, role: int = Role.ANY) -> Entries:
@@ -119,7 +121,7 @@ class Lookup(Project):
         if symbol.symbol.members == NONE:
             return ()
         scope = symbol.unit.facts.scopes[symbol.symbol.members]
-        self.memo.used.add(keys.all_names(symbol.unit, scope))
+        self.memo.used.append(keys.all_names(symbol.unit, scope))
         return tuple(sorted(scope.names))
 
     def builtin(self, unit: Unit, name: str, role: int = Role.ANY) -> Entries:
@@ -194,11 +196,11 @@ class Lookup(Project):
         return ()
 
     def published_by(self, unit: Unit, space: str, name: str, role: int) -> Entries:
-        self.memo.used.add(keys.published(space, name))
+        self.memo.used.append(keys.published(space, name))
         found: list[Entry] = []
         for scope in unit.published_scopes(name):
             if scope.space is not None and space_name(unit.family, scope.space, unit.path) == space:
-                self.memo.used.add(keys.name(unit, scope, name))
+                self.memo.used.append(keys.name(unit, scope, name))
                 found += [Found(unit, binding) for binding in seen_from_afar(scope.names[name], role)]
         return tuple(found)
 
@@ -207,9 +209,11 @@ class Lookup(Project):
         found: Entries = ()
         outside: Entries = ()
         for ancestor in ancestry:
-            if not isinstance(ancestor, Instance):
+            if type(ancestor) is not Instance:
                 outside = outside or (External(f"{getattr(ancestor, 'name', '')}.{name}", 2),)
-            elif entries := self._ancestor_members(receiver, ancestor, name, role):
+            elif (own := self.own_members(ancestor.symbol, name, role)) and (
+                entries := self._received(receiver, ancestor, own)
+            ):
                 if rules.inherits_overloads and role & Role.CALLABLE:
                     found += entries
                 elif not rules.inherits_declarations or _is_definite(entries, first=not found):
@@ -221,10 +225,8 @@ class Lookup(Project):
                 outside = outside or (External(f"{ancestor.symbol.symbol.name}.{name}", 2),)
         return found or outside
 
-    def _ancestor_members(self, receiver: Class | Instance, ancestor: Instance, name: str, role: int) -> Entries:
-        entries = self.own_members(ancestor.symbol, name, role)
-        if not entries:
-            return ()
+    def _received(self, receiver: Class | Instance, ancestor: Instance, entries: Entries) -> Entries:
+        """Return those of an ancestor's own members that a receiver has, as they are on it."""
         found = [entry for entry in entries if isinstance(entry, Found)]
         if ancestor.symbol is not receiver.symbol and not ancestor.symbol.symbol.subject:
             found = [entry for entry in found if not entry.binding.traits & Bound.PRIVATE]
@@ -240,7 +242,7 @@ class Lookup(Project):
 
 def _is_definite(entries: Entries, *, first: bool) -> bool:
     """Whether a member is declared with a type, or is the nearest and is a function or type."""
-    return any(
-        isinstance(entry, Found) and (entry.binding.traits & Bound.DECLARED or (first and entry.defines))
-        for entry in entries
-    )
+    for entry in entries:
+        if type(entry) is Found and (entry.binding.traits & Bound.DECLARED or (first and entry.defines)):
+            return True
+    return False

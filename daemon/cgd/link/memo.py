@@ -6,27 +6,28 @@ cycles count the work that an entry saved as if it had been done again.
 """
 
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 MAX_DEPTH = 160
 MAX_CUTS = 300
 _NO_CUT = MAX_DEPTH + 2
-_MOST_LOOSE = 64
+_MOST_LOOSE = 12
 
 
 class _Bundle:
     """Many dependencies as one, so that a hit in the memo costs the same however much its entry read."""
 
-    __slots__ = ("used",)
+    __slots__ = ("bundles", "keys")
 
-    def __init__(self, used: "Used") -> None:
-        self.used = used
+    def __init__(self, used: "Iterable[int | _Bundle]") -> None:
+        distinct = set(used)
+        self.bundles = [each for each in distinct if type(each) is _Bundle]
+        self.keys = cast(tuple[int, ...], tuple(distinct.difference(self.bundles)))
 
 
-Used = set[int | _Bundle]
 Key = tuple[Hashable, ...]
-Entry = tuple[tuple[Any, ...], Used, int, int, set[Key] | None]
+Entry = tuple[tuple[Any, ...], list[int | _Bundle], int, int, set[Key] | None]
 """A value, its dependencies, its height, the cuts made under it, and the keys in its cycles."""
 
 
@@ -37,7 +38,7 @@ class TooInvolvedError(Exception):
 class Memo:
     def __init__(self) -> None:
         self.entries: dict[Key, Entry] = {}
-        self.used: Used = set()
+        self.used: list[int | _Bundle] = []
         """The dependencies of the evaluation under way."""
         self.active: dict[Key, int] = {}
         self.deepest = 0
@@ -48,14 +49,12 @@ class Memo:
     def dependencies(self) -> set[int]:
         """Return all the keys in `used`."""
         found: set[int] = set()
-        waiting, opened = [self.used], set()
-        while waiting:
-            for each in waiting.pop():
-                if isinstance(each, int):
-                    found.add(each)
-                elif each not in opened:
-                    opened.add(each)
-                    waiting.append(each.used)
+        waiting, opened = [_Bundle(self.used)], set()
+        for bundle in waiting:
+            if bundle not in opened:
+                opened.add(bundle)
+                found.update(bundle.keys)
+                waiting += bundle.bundles
         return found
 
     def begin_question(self) -> None:
@@ -67,7 +66,7 @@ class Memo:
         entry = self.entries.get(key)
         if entry is not None and (entry[4] is None or entry[4].isdisjoint(self.active)):
             value, used, height, cuts, in_cycles = entry
-            self.used |= used
+            self.used += used
             self.reach(len(self.active) + height)
             if in_cycles:
                 self._note_cycles(cuts, in_cycles)
@@ -97,14 +96,14 @@ class Memo:
             raise TooInvolvedError
         used, deepest, cuts = self.used, self.deepest, self.cuts
         lowest_cut, in_cycles = self._lowest_cut, self._in_cycles
-        self.used, self.deepest = set(), depth
+        self.used, self.deepest = [], depth
         self._lowest_cut, self._in_cycles = _NO_CUT, None
         active[key] = depth
         try:
             value = compute(owner, *key[1:])
             if self._lowest_cut >= depth:
                 if len(self.used) > _MOST_LOOSE:
-                    self.used = {_Bundle(self.used)}
+                    self.used = [_Bundle(self.used)]
                 self.entries[key] = (value, self.used, self.deepest - depth + 1, self.cuts - cuts, self._in_cycles)
             else:  # Cut short by a caller's cycle.
                 lowest_cut = min(lowest_cut, self._lowest_cut)
@@ -112,7 +111,7 @@ class Memo:
             return value
         finally:
             del active[key]
-            used |= self.used
+            used += self.used
             self.used, self._lowest_cut = used, lowest_cut
             if deepest > self.deepest:
                 self.deepest = deepest
@@ -145,7 +144,7 @@ def memoised(
             return memo.fill(key, method, owner)
         if entry is None or entry[4] is not None or (depth := len(memo.active) + entry[2]) > MAX_DEPTH:
             return memo.recall(key, method, owner)
-        memo.used |= entry[1]
+        memo.used += entry[1]
         if depth > memo.deepest:
             memo.deepest = depth
         return entry[0]

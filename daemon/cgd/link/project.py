@@ -104,7 +104,7 @@ class Project(Resolver):
 
     @memoised
     def _probe(self, aspect: str, path: str) -> tuple[bool]:
-        self.memo.used.add(keys.about_path(aspect, path))
+        self.memo.used.append(keys.about_path(aspect, path))
         return (self._files.exists(path) if aspect == "exists" else self._files.has_folder(path),)
 
     def exists(self, path: str) -> bool:
@@ -115,20 +115,20 @@ class Project(Resolver):
 
     @memoised
     def files_named(self, name: str) -> tuple[str, ...]:
-        self.memo.used.add(keys.about_path("named", name))
+        self.memo.used.append(keys.about_path("named", name))
         return tuple(self._files.files_named(name))
 
     @memoised
     def files_in(self, folder: str) -> tuple[str, ...]:
-        self.memo.used.add(keys.about_path("entries", folder))
+        self.memo.used.append(keys.about_path("entries", folder))
         return tuple(self._files.files_in(folder))
 
     def read(self, path: str) -> str | None:
-        self.memo.used.add(keys.about_path("text", path))
+        self.memo.used.append(keys.about_path("text", path))
         return self._files.read(path)
 
     def unit(self, path: str) -> Unit | None:
-        self.memo.used.add(keys.about_path("unit", path))
+        self.memo.used.append(keys.about_path("unit", path))
         self._wanted[path] = self._wanted.get(path, 0) + 1
         return self.load(path)
 
@@ -152,12 +152,12 @@ class Project(Resolver):
         return self._preludes[language.package]
 
     def note(self, unit: Unit, key: str) -> str | None:
-        self.memo.used.add(keys.note(unit, key))
+        self.memo.used.append(keys.note(unit, key))
         return unit.facts.notes.get(key)
 
     @memoised
     def publisher_paths(self, space: str, name: str) -> tuple[str, ...]:
-        self.memo.used.add(keys.published(space, name))
+        self.memo.used.append(keys.published(space, name))
         return tuple(self._files.publishers(space, name))
 
     def publishers(self, space: str, name: str) -> tuple[Unit, ...]:
@@ -181,5 +181,5 @@ class Project(Resolver):
 
     def symbol_at(self, unit: Unit, index: int) -> Declared:
         declared = unit.known.get(index) or unit.declared(index)
-        self.memo.used.add(declared.key)
+        self.memo.used.append(declared.key)
         return declared

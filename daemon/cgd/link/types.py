@@ -7,7 +7,6 @@ instance's arguments are put in afterwards.
 from cgd.facts import NONE, Is, Role
 from cgd.link.lookup import Lookup
 from cgd.link.memo import memoised
-from cgd.semantics.library import Supplied
 from cgd.semantics.values import (
     Class,
     Declared,
@@ -81,10 +80,10 @@ class Types(Lookup):
         return union(map(self._instances_of, types))
 
     def _instances_of(self, value: Value) -> Values:
-        if isinstance(value, External):
-            return (value if type(value) is Supplied else External(value.name, 1),)
-        if not isinstance(value, Class):
-            return () if isinstance(value, Space) else (value,)
+        if type(value) is External:
+            return (External(value.name, 1),)
+        if type(value) is not Class:
+            return () if type(value) is Space else (value,)
         if value.symbol.flags & Is.TYPE_ALIAS:
             return self.substitute(self.result_of(value.symbol), self.variables_of(value))
         return (Instance(value.symbol, value.arguments, value.is_this),)
@@ -156,19 +155,19 @@ class Types(Lookup):
     def _substitute(self, values: Values, variables: Variables, receiver: Value | None, nesting: int) -> Values:
         if nesting > _MAX_NESTING:
             return ()
-        if len(values) == 1:
-            return self._substitute_one(values[0], variables, receiver, nesting + 1)
-        return union(self._substitute_one(value, variables, receiver, nesting + 1) for value in values)
+        if len(values) < 2:
+            return values and self._substitute_one(values[0], variables, receiver, nesting + 1)
+        return union([self._substitute_one(value, variables, receiver, nesting + 1) for value in values])
 
     def _substitute_one(self, value: Value, variables: Variables, receiver: Value | None, nesting: int) -> Values:
         match value:
             case Instance() | Class():
                 replacement = _replacement(value, variables, receiver)
                 if replacement is not None:
-                    return types_of(replacement) if isinstance(value, Class) else replacement
+                    return types_of(replacement) if type(value) is Class else replacement
                 if value.arguments:
-                    arguments = tuple(self._substitute(each, variables, receiver, nesting) for each in value.arguments)
-                    return (type(value)(value.symbol, arguments, value.is_this),)
+                    arguments = [self._substitute(each, variables, receiver, nesting) for each in value.arguments]
+                    return (type(value)(value.symbol, tuple(arguments), value.is_this),)
             case Function():
                 known = {key: self._substitute(each, variables, receiver, nesting) for key, each in value.variables}
                 own_receiver = (
@@ -225,7 +224,7 @@ class Types(Lookup):
 
 
 def _replacement(value: Class | Instance, variables: Variables, receiver: Value | None) -> Values | None:
-    if value.is_this and isinstance(receiver, Class | Instance):
+    if value.is_this and (type(receiver) is Instance or type(receiver) is Class):
         return (Instance(receiver.symbol, receiver.arguments, receiver.is_this),)
     if value.symbol.flags & Is.TYPE_VARIABLE:
         for variable, replacement in variables:

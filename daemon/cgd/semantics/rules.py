@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Final
 
-from cgd.facts import Call, Expr, Is, Role
+from cgd.facts import Call, Expr, Is, Role, Symbol
 from cgd.semantics.arguments import Pairing, pair_plainly
 from cgd.semantics.packages import Package
 from cgd.semantics.resolver import Resolver
@@ -164,6 +164,10 @@ class Rules(ABC):
     def definitions(self, resolver: Resolver, unit: Unit, symbol: Declared) -> Iterable[Declared]:
         """Return where an edge from a file to a symbol leads: from a prototype, to its definition."""
         return (symbol,)
+
+    def may_derive_edges(self, symbol: Symbol) -> bool:
+        """Tell cheaply whether `derived_edges` may find any. Most symbols have none."""
+        return type(self).derived_edges is not Rules.derived_edges
 
     def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
         """Return the kinds and targets of a symbol's edges that no line spells out, such as implicit `implements`."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, final
 from zlib import crc32
 
 import msgspec
@@ -147,6 +147,7 @@ Variables = tuple[tuple[Declared, Values], ...]
 EXTERNAL = External()
 
 
+@final
 class Found(_Value, frozen=True):
     """A binding that a look-up found, with the value that it was found on."""
 

@@ -6,7 +6,7 @@ interface leads to the interface's method, and `overrides` leads on to the imple
 
 from collections.abc import Iterable
 
-from cgd.facts import Edge, Expr, Generic, Is, Literal, Name, Role
+from cgd.facts import Edge, Expr, Generic, Is, Literal, Name, Role, Symbol
 from cgd.languages.go import builds, interfaces, members, modules, names, packages
 from cgd.languages.go.names import Operation
 from cgd.semantics.packages import Package
@@ -115,6 +115,9 @@ class GoRules(Rules):
         )
         built = [each for each in found if packages.is_in(resolver, each.unit, build)]
         return [resolver.symbol_at(each.unit, each.binding.symbol) for each in built] or (symbol,)
+
+    def may_derive_edges(self, symbol: Symbol) -> bool:
+        return bool(symbol.flags & (Is.TYPE | Is.UNBOUND))
 
     def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
         if symbol.flags == Is.TYPE and not _is_interface(resolver, symbol):

@@ -12,7 +12,7 @@ from typing import Any
 from cgd.documents import load_toml
 from cgd.semantics.resolver import Resolver
 from cgd.semantics.rules import Rules
-from cgd.semantics.values import External, Module, Space, Unit, Values
+from cgd.semantics.values import External, Module, Space, Values
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SOURCE_FOLDERS = ("src", "lib", "python")
@@ -21,28 +21,27 @@ NAMESPACE = "python folder "
 """Starts the name of the space that stands for a package with no `__init__.py`."""
 
 
-def resolve(resolver: Resolver, unit: Unit, specifier: str) -> Values:
-    folder = posixpath.dirname(unit.path)
+def resolve(resolver: Resolver, rules: Rules, family: str, folder: str, specifier: str) -> Values:
     dotted = specifier.lstrip(".")
     if levels := len(specifier) - len(dotted):
         for _ in range(levels - 1):
             folder = posixpath.dirname(folder)
-        return module_at(resolver, unit.rules, _join(folder, dotted.replace(".", "/")))
+        return module_at(resolver, rules, _join(folder, dotted.replace(".", "/")))
     for root in resolver.remember(_roots_offering, folder, dotted.partition(".")[0]):
-        if found := module_at(resolver, unit.rules, _join(root, dotted.replace(".", "/"))):
+        if found := module_at(resolver, rules, _join(root, dotted.replace(".", "/"))):
             return found
     is_ours = any(
         _is_regular(resolver, _join(root, dotted.partition(".")[0])) for root in resolver.remember(_near_roots, folder)
     )
     if dotted.partition(".")[0] in sys.stdlib_module_names:
         return (External(dotted),)
-    return () if is_ours else _in_other_workspace(resolver, unit, dotted) or (External(dotted),)
+    return () if is_ours else _in_other_workspace(resolver, rules, family, folder, dotted) or (External(dotted),)
 
 
-def _in_other_workspace(resolver: Resolver, unit: Unit, dotted: str) -> Values:
+def _in_other_workspace(resolver: Resolver, rules: Rules, family: str, folder: str, dotted: str) -> Values:
     if dotted.partition(".")[0] not in _NEVER_INSTALLED:
-        for root in resolver.remember(_published_roots, unit.family, posixpath.dirname(unit.path)):
-            if found := module_at(resolver, unit.rules, _join(root, dotted.replace(".", "/"))):
+        for root in resolver.remember(_published_roots, family, folder):
+            if found := module_at(resolver, rules, _join(root, dotted.replace(".", "/"))):
                 return found
     return ()
 

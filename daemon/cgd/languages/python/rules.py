@@ -53,7 +53,7 @@ class PythonRules(Rules):
     binds_late = True
 
     def resolve_import(self, resolver: Resolver, unit: Unit, specifier: str) -> Values:
-        return modules.resolve(resolver, unit, specifier)
+        return resolver.remember(modules.resolve, self, unit.family, posixpath.dirname(unit.path), specifier)
 
     def package(self, resolver: Resolver, path: str) -> Package | None:
         return distributions.package(posixpath.basename(path), resolver.read(path) or "")
@@ -78,9 +78,9 @@ class PythonRules(Rules):
         return super().external_member(resolver, unit, value, name)
 
     def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
-        if isinstance(value, Space):
+        if type(value) is Space:
             return modules.module_at(resolver, self, posixpath.join(value.name.removeprefix(modules.NAMESPACE), name))
-        if isinstance(value, Module):
+        if type(value) is Module:
             return self._module_members(resolver, value, name, role)
         if name == "__class__" and isinstance(value, Instance):
             return (Class(value.symbol, value.arguments, value.is_this),)
@@ -91,7 +91,7 @@ class PythonRules(Rules):
 
     def _module_members(self, resolver: Resolver, module: Module, name: str, role: int) -> Entries:
         found = resolver.declared_members(module, name, role)
-        folder, file_name = posixpath.split(module.unit.path)
+        folder, _, file_name = module.unit.path.rpartition("/")
         # `from . import name` in a package binds the name to itself, until the submodule is tried.
         if file_name.startswith("__init__.") and (all_external(found) or _imports_own_submodule(found, name)):
             return modules.module_at(resolver, self, posixpath.join(folder, name)) or found

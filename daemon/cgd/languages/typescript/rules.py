@@ -6,7 +6,7 @@ of another links nothing.
 
 from collections.abc import Callable, Iterable
 
-from cgd.facts import NONE, Edge, Expr, Is, Role, space_name
+from cgd.facts import NONE, Edge, Expr, Is, Role, Symbol, space_name
 from cgd.languages.typescript import kits, manifests, modules
 from cgd.languages.typescript.globals import GLOBAL_NAMES, OBJECT_MEMBERS
 from cgd.languages.typescript.vocabulary import (
@@ -163,6 +163,9 @@ class TypeScriptRules(Rules):
         if isinstance(parameter, Function) and isinstance(argument, Instance | Tuple):
             return Fit.EXACT if self.as_function(resolver, argument) else Fit.NEVER
         return cost
+
+    def may_derive_edges(self, symbol: Symbol) -> bool:
+        return symbol.subject is not None
 
     def derived_edges(self, resolver: Resolver, symbol: Declared) -> Iterable[tuple[int, Declared]]:
         """A method that is assigned to a prototype, its `subject`, overrides as a class's does."""

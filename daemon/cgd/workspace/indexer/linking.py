@@ -7,8 +7,10 @@ same rows.
 import signal
 import sys
 import traceback
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import apsw
@@ -109,22 +111,20 @@ class FileLinker:
         symbol_id = self.files.symbol_id
         base, slots = file_id << SLOT_BITS, self.files.slots(file_id)
         targets = {each: symbol_id(each.unit.id, each.index) for each in {edge[3] for edge in links.edges}}
-        places: dict[int, int] = {}
-        edges = []
-        for source, line, kind, target, manner in links.edges:
-            place = places[line] = places.get(line, -1) + 1
-            edges.append((base | slots[source], line, place, kind, targets[target], manner))
-        open_calls = []
-        for source, line, name in links.open_calls:
-            place = places[line] = places.get(line, -1) + 1
-            open_calls.append((base | slots[source], line, place, name))
+        sources = [base | slot for slot in slots]
+        places: defaultdict[int, Iterator[int]] = defaultdict(count)
+        edges = [
+            (sources[source], line, next(places[line]), kind, targets[target], manner)
+            for source, line, kind, target, manner in links.edges
+        ]
+        open_calls = [(sources[source], line, next(places[line]), name) for source, line, name in links.open_calls]
         rows = LinkRows(
             file_id, links.linked, links.external, problem, links.dependencies, sorted(edges), sorted(open_calls)
         )
         for call, effect, edges_before in links.effects:
             earlier = links.edges[max(0, edges_before - _MOST_EDGES_IN_A_CHAIN) : edges_before]
             turn = sum(edge[1] == call.line for edge in earlier)
-            place = places[call.line] = places.get(call.line, -1) + 1
-            rows.effects.append((base | slots[call.source], call.line, place, turn, *described(call, effect)))
-        rows.roles = [(base | slots[symbol], role, evidence) for symbol, role, evidence in links.roles]
+            place = next(places[call.line])
+            rows.effects.append((sources[call.source], call.line, place, turn, *described(call, effect)))
+        rows.roles = [(sources[symbol], role, evidence) for symbol, role, evidence in links.roles]
         return rows
