@@ -72,6 +72,8 @@ class Relay:
         self._editor_is_open = bool(received)
         for line in self._from_editor.feed(received or b"\n"):
             self._forward(Message(line))
+        if self._link and self._link.outgoing:
+            self._exchange(self._link, readable=False, writable=True)  # There is nearly always room.
 
     def _forward(self, message: Message) -> None:
         if refusal := excess(message.line):

@@ -98,11 +98,36 @@ def test_the_tools_are_read_only_and_leave_room_for_thirteen(daemon):
     assert len(instructions) + len(json.dumps(tools)) * max(1, 13 / len(tools)) < 8000
 
 
-def test_a_call_reports_progress_and_can_be_cancelled(slow):
+@pytest.mark.parametrize(
+    "params",
+    [
+        {"name": "codegraph_callers", "arguments": {"symbol": "net_price"}},
+        {"name": "codegraph_search", "arguments": {"query": 'é\n"'}, "_meta": {"editor/own": 1, "progressToken": 0}},
+        {"name": "codegraph_callers", "arguments": {"symbol": 5}},
+        {"name": "codegraph_files", "arguments": None},
+        {"name": "codegraph_files", "arguments": []},
+        {"name": "codegraph_files", "_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}},
+        {"name": "no_such_tool"},
+        {},
+    ],
+)
+def test_a_later_call_is_answered_as_a_first_one_is(daemon, shop, params):
+    with Editor(daemon, cwd=shop) as editor:
+        editor.initialize()
+        first = editor.request("tools/call", **params)
+        editor.call("codegraph_status")
+        later = editor.request("tools/call", **params)
+    assert later | {"id": first["id"]} == first
+
+
+@pytest.mark.parametrize("is_first_call", [True, False])
+def test_a_call_reports_progress_and_can_be_cancelled(slow, is_first_call):
     with slow.daemon.popen("cg", "init", slow.root), Editor(slow.daemon, cwd=slow.root) as editor:
         try:
             editor.initialize()
             wait_until(lambda: slow.daemon.client().status().workspaces)
+            if not is_first_call:
+                editor.call("codegraph_status")
             call = editor.send("tools/call", name="codegraph_files", _meta={"progressToken": "files"})
             assert editor.receive()["params"]["progressToken"] == "files"
             editor.notify("notifications/cancelled", requestId=call)

@@ -21,6 +21,7 @@ class Sources:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._lines: dict[str, list[str] | None] = {}
+        """The last item is the rest of the file, which is split only as far as it is quoted."""
 
     def line(self, path: str, number: int) -> str | None:
         """Return a line as it is written, or None if the file is not what was indexed."""
@@ -29,6 +30,8 @@ class Sources:
         lines = self._lines[path]
         if lines is None:
             return None
+        if number >= len(lines):
+            lines += lines.pop().split("\n", number)
         return lines[number - 1] if number <= len(lines) else ""
 
     def quote(self, path: str, number: int, around: str = "") -> str | None:
@@ -68,7 +71,7 @@ class Sources:
         content = read_file(self._snapshot.root, path)
         if content is None or content_hash(content) != files.indexed_hash(self._snapshot, path):
             return None
-        return decode(content).split("\n")
+        return [decode(content)]
 
 
 def shorten(text: str, longest: int) -> str:

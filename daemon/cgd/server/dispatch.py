@@ -7,14 +7,13 @@ which is logged and then reported as one.
 import logging
 import os
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 import anyio
-from anyio.streams.memory import MemoryObjectReceiveStream
 
-from cg.protocol import exploring, messages, questions, reviewing, workspaces
+from cg.protocol import exploring, questions, reviewing, workspaces
 from cg.protocol.checkup import Checkup, Complete
 from cg.protocol.errors import OperationError
 from cg.protocol.http import Http
@@ -41,16 +40,11 @@ from cgd.server import (
     smells,
     status,
 )
-from cgd.server.channel import HANG_UPS
+from cgd.server.progress import Forwarder, SendProgress
 from cgd.server.service import Caller, local_path
 from cgd.server.text import printable
-from cgd.workspace.jobs import Progress
 
 log = logging.getLogger(__name__)
-
-SendProgress = Callable[[messages.Progress], Awaitable[None]]
-
-_PROGRESS_BACKLOG = 64
 
 
 @dataclass(frozen=True)
@@ -124,23 +118,19 @@ _HANDLERS: dict[type[AnyRequest], Handler] = {
 
 async def perform(request: AnyRequest, caller: Caller, send_progress: SendProgress) -> Reply:
     caller.service.http.notice_settings()
-    sender, receiver = anyio.create_memory_object_stream[Progress](_PROGRESS_BACKLOG)
-
-    def note_progress(progress: Progress) -> None:
-        with suppress(anyio.WouldBlock, *HANG_UPS):  # A slow client must not hold up indexing.
-            sender.send_nowait(progress)
-
-    with receiver:
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_forward, receiver, send_progress)
-            try:
-                with sender, _bugs_reported(request), caller.service.latencies.timing(request.command):
-                    across.check_reach(request, caller)
-                    _anchor_path(request, caller)
-                    handler = _HANDLERS.get(type(request), _QUESTION)
-                    return await handler.answer(request, replace(caller, progress=note_progress))
-            except OperationError as error:
-                failure = error
+    async with anyio.create_task_group() as tasks:
+        try:
+            with (
+                closing(Forwarder(tasks, send_progress)) as forwarder,
+                _bugs_reported(request),
+                caller.service.latencies.timing(request.command),
+            ):
+                across.check_reach(request, caller)
+                _anchor_path(request, caller)
+                handler = _HANDLERS.get(type(request), _QUESTION)
+                return await handler.answer(request, replace(caller, progress=forwarder.note))
+        except OperationError as error:
+            failure = error
     raise failure  # Out here, so that the task group does not wrap it.
 
 
@@ -150,11 +140,6 @@ def render(request: AnyRequest, reply: Reply) -> str:
         body = handler.render(request, reply)
     notes = [] if handler.holds_notes(request) else reply.notes
     return printable("\n".join([*notes, *(heading(reply.across) if reply.across else ()), body]).rstrip("\n"))
-
-
-async def _forward(updates: MemoryObjectReceiveStream[Progress], send_progress: SendProgress) -> None:
-    async for update in updates:
-        await send_progress(messages.Progress(update.phase, update.done, update.total))
 
 
 @contextmanager

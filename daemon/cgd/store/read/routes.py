@@ -61,11 +61,14 @@ def containing(snapshot: Snapshot, text: str) -> list[RouteRow]:
 def involving(snapshot: Snapshot, ids: Iterable[str]) -> list[RouteRow]:
     """Return the routes that have one of some symbols as handler or middleware, or no handler and it as source."""
     listed = "(SELECT value FROM json_each(?1))"
-    uses = f"EXISTS (SELECT 1 FROM json_each(middleware) m WHERE m.value IN {listed})"
+    chains = f"""
+        SELECT middleware FROM (SELECT DISTINCT middleware FROM routes WHERE instr(middleware, '#'))
+        WHERE EXISTS (SELECT 1 FROM json_each(middleware) m WHERE m.value IN {listed})
+    """  # Many routes share one.
     chosen = f"""
         SELECT rowid FROM routes WHERE coalesce(handler, source) IN {listed}
-        UNION SELECT rowid FROM routes WHERE instr(middleware, '#') AND {uses}
-    """  # Each half has an index, which one condition with OR would not use.
+        UNION ALL SELECT rowid FROM routes WHERE instr(middleware, '#') AND middleware IN ({chains})
+    """  # Each half has an index, which neither OR nor a plain UNION would use.
     return _rows(snapshot, f"r.rowid IN ({chosen})", as_list(ids))
 
 
