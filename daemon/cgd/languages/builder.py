@@ -33,11 +33,13 @@ from cgd.facts import (
     scope_key,
 )
 
-_BY_START = attrgetter("start")
+_START = attrgetter("start")
 
 
 def either(options: Iterable[Expr]) -> Expr:
-    known = tuple(dict.fromkeys(option for option in options if option is not None))
+    known = tuple(filter(None, options))
+    if len(known) > 1:  # Only then is it worth hashing them.
+        known = tuple(dict.fromkeys(known))
     return Either(known) if len(known) > 1 else known[0] if known else None
 
 
@@ -171,7 +173,7 @@ class Builder:
         for scope in self.scopes:
             for bindings in scope.names.values():
                 if len(bindings) > 1:
-                    bindings.sort(key=_BY_START)
+                    bindings.sort(key=_START)
         self._simplify_names()
         mentions = [each for each in self.mentions if each.edge != Edge.REFERENCES or self._may_refer(each.target)]
         return Facts(self.symbols, self.scopes, self.calls, mentions, self.notes, self.guards, problem)
@@ -193,14 +195,12 @@ class Builder:
                 force_setattr(name, "scope", index)
                 if deferred:
                     force_setattr(name, "position", END)
-                elif not index and not any(each.start for each in scope.names.get(text, ())):
+                elif not index and not any(map(_START, scope.names.get(text, ()))):
                     force_setattr(name, "position", 0)
 
     def _may_refer(self, target: Expr) -> bool:
-        if type(target) is Member:
-            return target.base is not None
         if type(target) is not Name:
-            return True
+            return type(target) is not Member or target.base is not None
         index = target.scope
         while index != NONE:
             scope = self.scopes[index]

@@ -21,7 +21,9 @@ _LONGEST_SIGNATURE = 300
 _LONGEST_DOC = 2000
 _LONGEST_LITERAL = 160
 _LONGEST_CONDITION = 120
-_COMMENT_MARKS = re.compile(r"^\s*(?:/\*[*!]?|//[/!]?|\*(?!/)|#+|--+) ?|\s*\*/\s*$", re.MULTILINE)
+# Each starts with a fixed character, which makes a search several times as quick.
+_COMMENT_START = re.compile(r"\n\s*+(?:/\*[*!]?|//[/!]?|\*(?!/)|#+|--+) ?")
+_COMMENT_END = re.compile(r"\*/\s*$", re.MULTILINE)
 _LOOSE_BRACKETS = (("( ", "("), ("[ ", "["), (", )", ")"), (", ]", "]"), (" )", ")"), (" ]", "]"))
 _ERROR_KIND = 0xFFFF
 
@@ -66,7 +68,11 @@ def last_line_of(node: Node) -> int:
 
 def parts(node: Node | None) -> list[Node]:
     """Return a node's named children, bar comments and what could not be parsed."""
-    return [child for child in node.named_children if not child.is_extra] if node is not None else []
+    if node is None:
+        return []
+    if node.named_child_count == 1 and (only := node.named_child(0)):  # Twice as quick as listing them.
+        return [] if only.is_extra else [only]
+    return [child for child in node.named_children if not child.is_extra]
 
 
 def child_of(node: Node, kind: str) -> Node | None:
@@ -104,7 +110,13 @@ def one_line(text: str, longest: int = _LONGEST_SIGNATURE) -> str:
         text = " ".join(text[: longest * 8].split())[: longest * 2]
         for loose, tight in _LOOSE_BRACKETS:
             text = text.replace(loose, tight)
-    return shortened(text.strip(), longest)
+    text = text.strip()
+    return text if len(text) <= longest else shortened(text, longest)
+
+
+def _unmarked(comments: str) -> str:
+    unended = "".join(map(str.rstrip, _COMMENT_END.split(comments)))
+    return _COMMENT_START.sub("\n", f"\n{unended}").strip()
 
 
 def literal(type_name: str, text: str) -> Literal:
@@ -162,8 +174,10 @@ class Walker(Builder):
 
     def signature(self, start: Node, end: Node | None = None) -> str:
         """Return a node's text on one line, up to the start of another, such as its body."""
-        last = min(end.start_byte if end else start.end_byte, start.start_byte + _LONGEST_SIGNATURE * 8)
-        return one_line(self.code[start.start_byte : last].decode(errors="ignore"))
+        first, last = start.start_byte, end.start_byte if end else start.end_byte
+        if last > first + _LONGEST_SIGNATURE * 8:
+            last = first + _LONGEST_SIGNATURE * 8
+        return one_line(self.code[first:last].decode("utf-8", "ignore"))
 
     def comment_above(self, node: Node) -> str:
         """Return the text of the comments that stand right above a node, each on lines of its own."""
@@ -175,7 +189,7 @@ class Walker(Builder):
                 break
             comments.append(self.text(before).rstrip("\n"))
             line, before = line_of(before), before.prev_sibling
-        return _COMMENT_MARKS.sub("", "\n".join(reversed(comments))).strip() if comments else ""
+        return _unmarked("\n".join(reversed(comments))) if comments else ""
 
     def declare(
         self,

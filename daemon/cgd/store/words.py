@@ -21,8 +21,11 @@ def words_of(identifier: str) -> list[str]:
 
 
 def _spelling(identifier: str) -> str:
-    words = words_of(identifier) or ([identifier] if identifier.isdigit() else [])
-    return " ".join([*words, "".join(words)] if len(words) > 1 else words)
+    words = _WORD.findall(identifier)
+    if len(words) > 1:
+        spaced = " ".join(words).lower()
+        return f"{spaced} {spaced.replace(' ', '')}"
+    return words[0].lower() if words else identifier if identifier.isdigit() else ""
 
 
 class _Spellings(dict[bytes, str]):

@@ -86,8 +86,8 @@ class Annotations(Base):
         return variable
 
     def _named(self, node: Node) -> Expr:
-        named = self.type_name(node)
-        self.mention(named, line_of(node), role=Role.TYPE)
+        named = self.type_name(node) if node.child_count else self.name(node)
+        self.mention(named, node.start_point[0] + 1, role=Role.TYPE)
         # In a comment, the name may be a constructor function's.
         return named and (Intrinsic("instance", (named,)) if self.in_comment else InstanceOf(named))
 

@@ -38,14 +38,14 @@ def any_of(first: Expr, second: Expr) -> Expr:
 
 
 def parts_of(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"]
+    return [child for child in node.named_children if not child.is_extra or child.type != "comment"]
 
 
 def first_part(node: Node) -> Node | None:
-    for child in node.named_children:
-        if child.type != "comment":
-            return child
-    return None
+    first = node.named_child(0) if node.named_child_count else None
+    if first is None or not first.is_extra:
+        return first
+    return next(iter(parts_of(node)), None)
 
 
 class Base(Walker):
