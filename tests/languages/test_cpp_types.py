@@ -117,3 +117,20 @@ def test_templates_link_to_their_primary_definition(check):
             same(job)->run();                           // @calls same run
         }
     """)
+
+
+def test_a_constant_or_moved_object_is_called_as_a_plain_one_is(check):
+    check("""
+        === call.cc
+        #include <utility>
+        struct Result {};
+        struct Maker {
+            Result operator()(int n) const;
+        };
+        Result Maker::operator()(int n) const {}        // @def make
+        void use(Maker plain, const Maker& constant) {
+            auto a = plain(1);                          // @calls make
+            auto b = constant(1);                       // @calls make
+            auto c = std::move(plain)(1);               // @calls make
+        }
+    """)

@@ -107,6 +107,7 @@ def test_the_tools_are_read_only_and_leave_room_for_thirteen(daemon):
         {"name": "codegraph_files", "arguments": None},
         {"name": "codegraph_files", "arguments": []},
         {"name": "codegraph_files", "_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}},
+        {"name": "codegraph_files", "_meta": {"progressToken": None}},
         {"name": "no_such_tool"},
         {},
     ],

@@ -45,7 +45,7 @@ class Calls(Types):
         return self.choose(unit, self.evaluate(unit, call.callee, call.role), call)
 
     def choose(self, unit: Unit, callees: Values, call: Call) -> Values:
-        if len(callees) == 1 and type(callees[0]) is not Instance:
+        if len(callees) == 1 and not isinstance(callees[0], Instance):
             return callees
         if (own := unit.rules.choose(self, unit, callees, call)) is not None:
             return own

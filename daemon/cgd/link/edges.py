@@ -168,7 +168,7 @@ class Linker(Evaluator):
             return [], False
         if len(entries) == 1:  # Nearly all calls leave the project or name one function.
             entry = entries[0]
-            if type(entry) is External or type(entry) is Supplied:
+            if type(entry) is External:
                 return [], True
             if type(entry) is Found and not call.how and (function := self._function_bound(entry)):
                 return ([], True) if function.is_builtin else (self._in_graph(unit, [(Edge.CALLS, function)]), False)

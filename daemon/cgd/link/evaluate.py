@@ -87,7 +87,7 @@ class Evaluator(Extensions):
         )
 
     def _member_of(self, unit: Unit, base: Value, name: str, role: int) -> Entries:
-        if type(base) is External or type(base) is Supplied:
+        if isinstance(base, External):
             library = self.library_of(unit, base)
             if library and (known := library.member(self, base, name, role)) is not None:
                 return known

@@ -209,7 +209,7 @@ class Lookup(Project):
         found: Entries = ()
         outside: Entries = ()
         for ancestor in ancestry:
-            if type(ancestor) is not Instance:
+            if not isinstance(ancestor, Instance):
                 outside = outside or (External(f"{getattr(ancestor, 'name', '')}.{name}", 2),)
             elif (own := self.own_members(ancestor.symbol, name, role)) and (
                 entries := self._received(receiver, ancestor, own)

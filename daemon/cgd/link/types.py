@@ -7,6 +7,7 @@ instance's arguments are put in afterwards.
 from cgd.facts import NONE, Is, Role
 from cgd.link.lookup import Lookup
 from cgd.link.memo import memoised
+from cgd.semantics.library import Supplied
 from cgd.semantics.values import (
     Class,
     Declared,
@@ -80,10 +81,10 @@ class Types(Lookup):
         return union(map(self._instances_of, types))
 
     def _instances_of(self, value: Value) -> Values:
-        if type(value) is External:
-            return (External(value.name, 1),)
         if type(value) is not Class:
-            return () if type(value) is Space else (value,)
+            if isinstance(value, External):
+                return (value if type(value) is Supplied else External(value.name, 1),)
+            return () if isinstance(value, Space) else (value,)
         if value.symbol.flags & Is.TYPE_ALIAS:
             return self.substitute(self.result_of(value.symbol), self.variables_of(value))
         return (Instance(value.symbol, value.arguments, value.is_this),)
@@ -224,7 +225,7 @@ class Types(Lookup):
 
 
 def _replacement(value: Class | Instance, variables: Variables, receiver: Value | None) -> Values | None:
-    if value.is_this and (type(receiver) is Instance or type(receiver) is Class):
+    if value.is_this and (type(receiver) is Class or isinstance(receiver, Instance)):
         return (Instance(receiver.symbol, receiver.arguments, receiver.is_this),)
     if value.symbol.flags & Is.TYPE_VARIABLE:
         for variable, replacement in variables:

@@ -2,6 +2,9 @@
 
 Invariant: values are immutable and compare by content, so they can be keys of a memo. An
 expression evaluates to `Values`, every value that it may have; the empty tuple means unknown.
+
+Hot code tests the final classes with `type(value) is`, several times as quick as an `isinstance`
+that fails. Languages may subclass the others, so those need `isinstance`.
 """
 
 from __future__ import annotations
@@ -85,6 +88,7 @@ class _Value(msgspec.Struct, frozen=True, cache_hash=True):
     pass
 
 
+@final
 class Module(_Value, frozen=True):
     unit: Unit
 
@@ -96,6 +100,7 @@ class Space(_Value, frozen=True):
     rules: Rules
 
 
+@final
 class Class(_Value, frozen=True):
     """A type or namespace itself."""
 
@@ -113,6 +118,7 @@ class Instance(_Value, frozen=True):
     """It stands for whatever receiver the member is used on."""
 
 
+@final
 class Function(_Value, frozen=True):
     symbol: Declared
     receiver: Value | None = None

@@ -28,7 +28,7 @@ _INTERNAL_ERROR = -32603
 
 
 class _Meta(msgspec.Struct):
-    token: int | str | None = msgspec.field(name="progressToken", default=None)
+    token: int | str | msgspec.UnsetType = msgspec.field(name="progressToken", default=msgspec.UNSET)
     version: Any = msgspec.field(name="io.modelcontextprotocol/protocolVersion", default=msgspec.UNSET)
     """Only the stateless protocol has it."""
 
@@ -91,7 +91,7 @@ class Shortcut:
         steps = itertools.count(1)
 
         async def send_progress(progress: Progress) -> None:
-            if tool.meta.token is not None:
+            if tool.meta.token is not msgspec.UNSET:
                 told = {"progressToken": tool.meta.token, "progress": next(steps), "message": progress_text(progress)}
                 await self._send(method="notifications/progress", params=told)
 

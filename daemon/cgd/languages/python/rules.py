@@ -78,7 +78,7 @@ class PythonRules(Rules):
         return super().external_member(resolver, unit, value, name)
 
     def members(self, resolver: Resolver, value: Value, name: str, role: int) -> Entries:
-        if type(value) is Space:
+        if isinstance(value, Space):
             return modules.module_at(resolver, self, posixpath.join(value.name.removeprefix(modules.NAMESPACE), name))
         if type(value) is Module:
             return self._module_members(resolver, value, name, role)
